@@ -1,0 +1,42 @@
+/* Messages without stdio, which would bring the locale, and imports in WebAssembly. */
+#ifndef CHI_BASE_ERROR_H
+#define CHI_BASE_ERROR_H
+
+#include "chicane/base.h"
+
+#include <stdarg.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define PRINTF_LIKE(format_at, first_at)
+#endif
+
+/* As snprintf, for %s %.*s %c %d %u %zu %llu %x %g and %%, with an optional zero-padded width on
+ * whole numbers. Text that does not fit is cut between characters. Returns the length written. */
+size_t chi_format(char *text, size_t capacity, const char *format, ...) PRINTF_LIKE(3, 4);
+size_t chi_format_list(char *text, size_t capacity, const char *format, va_list arguments);
+
+void chi_set_error(chi_error *error, chi_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Fills `error`, which may be NULL, and yields `status`: return chi_fail(error, ...). */
+#define chi_fail(error, status, ...) (chi_set_error(error, status, __VA_ARGS__), status)
+#define chi_out_of_memory(error) chi_fail(error, CHI_ERROR_MEMORY, "out of memory")
+
+/* Returns a failure to the caller. */
+#define CHI_TRY(call)                                                                                                  \
+    do {                                                                                                               \
+        chi_status tried_ = (call);                                                                                    \
+        if (tried_ != CHI_OK) {                                                                                        \
+            return tried_;                                                                                             \
+        }                                                                                                              \
+    } while (0)
+
+/* For our own invariants, never for input. It traps in the validation build. */
+#ifdef CHI_VALIDATE
+#define CHI_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define CHI_ASSERT(condition) ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,27 @@
+/* A convex shape about its own centroid. */
+#ifndef CHI_GEOMETRY_CONVEX_H
+#define CHI_GEOMETRY_CONVEX_H
+
+#include "geometry/hull.h"
+
+#include "chicane/model.h"
+
+typedef struct convex {
+    chi_shape_type type; /* CHI_SHAPE_MESH stands for one triangle */
+    double radius;       /* sphere, capsule, cylinder */
+    double half_height;  /* capsule, cylinder */
+    vec3 half;           /* of a box about the origin that holds the shape; exact but for a hull */
+    double circumradius, inradius;
+    double core_radius; /* min(thickness / 4, inradius / 2) */
+    hull hull;          /* a triangle has its three vertices here, anywhere, and no faces */
+} convex;
+
+/* Checks a definition other than a mesh, and says where in its frame the centroid lies. */
+chi_status chi_convex_make(const chi_shape *shape, arena *memory, convex *result, vec3 *centroid, chi_error *error);
+
+double chi_convex_volume(const convex *shape);
+
+/* About the centroid, per kilogram. */
+mat3 chi_convex_inertia(const convex *shape);
+
+#endif
