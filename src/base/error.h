@@ -17,6 +17,7 @@
 size_t chi_format(char *text, size_t capacity, const char *format, ...) PRINTF_LIKE(3, 4);
 size_t chi_format_list(char *text, size_t capacity, const char *format, va_list arguments);
 
+/* Control characters and malformed UTF-8 become question marks. An argument may be error->message. */
 void chi_set_error(chi_error *error, chi_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Fills `error`, which may be NULL, and yields `status`: return chi_fail(error, ...). */
