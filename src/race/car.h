@@ -1,0 +1,89 @@
+/* What a car is made of. Its frame is the chassis body's: Y is up and forward is -Z. The origin may
+ * be anywhere, since a race stands the car on the lowest point of its wheels. */
+#ifndef CHI_RACE_CAR_H
+#define CHI_RACE_CAR_H
+
+#include "base/memory.h"
+#include "base/vector.h"
+#include "chicane/model.h"
+
+enum {
+    CAR_MAX_NAME = 63, /* bytes of UTF-8 */
+    CAR_MAX_PARTS = 24,
+    CAR_MAX_COLLIDERS = 128,
+    CAR_MAX_HULL_POINTS = 256, /* for one collider */
+    CAR_MAX_PROJECTILES = 8
+};
+
+typedef enum car_role {
+    CAR_CHASSIS = 0, /* part 0, and no other */
+    CAR_WHEEL = 1,   /* on a hinge along its local X; driven if it has torque */
+    CAR_ROLLER = 2,  /* on a free hinge along its local Y */
+    CAR_BLADE = 3    /* on a motor along its local Y */
+} car_role;
+
+/* One body. Each but the chassis hangs on the chassis by a hinge through its own origin. */
+typedef struct car_part {
+    car_role role;
+    chi_pose pose; /* in the car; the chassis's is the identity */
+    double torque; /* N m: the motor's cap, for a wheel or a blade */
+    double speed;  /* rad/s, for a blade. Wheels take theirs from the throttle and their own radius */
+} car_part;
+
+typedef struct car_collider {
+    uint32_t part;
+    chi_shape shape; /* any but a mesh */
+    chi_pose pose;   /* in the part */
+    double mass;     /* kg; each part needs some */
+    chi_material material;
+    bool mass_only;  /* such as a hub inside a tyre, or a steel motor inside the chassis */
+    uint32_t colour; /* 0xRRGGBB in sRGB, for viewers only */
+} car_collider;
+
+/* Shoots balls along its local -Z. Its own mass and shape are colliders of the chassis. */
+typedef struct car_launcher {
+    uint32_t projectile_count; /* 0 if the car has no launcher; then nothing else here is read */
+    chi_pose pose;             /* in the car: where a ball's centre starts. Balls pass through their own car */
+    double radius, mass;       /* of a ball */
+    double speed;              /* m/s, relative to the muzzle */
+    uint32_t reload_frames;    /* between shots, at least 1 */
+} car_launcher;
+
+typedef struct car_description {
+    char name[CAR_MAX_NAME + 1];
+    car_part parts[CAR_MAX_PARTS];
+    car_collider colliders[CAR_MAX_COLLIDERS];
+    uint32_t part_count, collider_count;
+    car_launcher launcher;
+} car_description;
+
+typedef struct chi_car chi_car;
+
+struct chi_car {
+    arena memory;                /* owns the car and its hulls' points */
+    car_description description; /* checked, and exactly as it was given */
+    /* Derived. */
+    double radii[CAR_MAX_PARTS]; /* how far each part reaches from its hinge's axis */
+    bounds extent;               /* in the car, of all that collides, at any angle of the hinges */
+    double mass;
+};
+
+/* Checks a description and copies it, with its hulls' points. NULL on failure. */
+chi_car *chi_car_create(const car_description *description, const chi_allocator *allocator, chi_error *error);
+
+/* The byte form, for recordings and peers: versioned, and the same on every platform. A decoded
+ * car gives the same model as the original. Decoding trusts nothing; NULL on failure. */
+size_t chi_car_encoded_size(const chi_car *car);
+void chi_car_encode(const chi_car *car, void *bytes);
+chi_car *chi_car_decode(const void *bytes, size_t size, const chi_allocator *allocator, chi_error *error);
+
+/* Takes NULL too. */
+CHI_API void chi_car_destroy(chi_car *car);
+
+typedef enum car_wheels { WHEELS_ROUND, WHEELS_SQUARE, WHEELS_HEXAGON, WHEELS_STAR, WHEELS_SPIKED } car_wheels;
+
+/* The proving ground's car: 146 g, four driven wheels (parts 1 to 4) and four rollers (5 to 8).
+ * Its hulls' points are static. It is a starting point for other cars too. */
+void chi_describe_reference_car(car_wheels wheels, car_description *description);
+
+#endif
