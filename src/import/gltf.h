@@ -1,0 +1,54 @@
+/* The geometry of a glTF 2.0 file: its nodes, where they stand, their triangles and their extras. */
+#ifndef CHI_IMPORT_GLTF_H
+#define CHI_IMPORT_GLTF_H
+
+#include "base/vector.h"
+#include "import/json.h"
+
+#include "chicane/track.h"
+
+typedef struct gltf_node {
+    const char *name;         /* "#12" if node 12 has none */
+    const json_value *extras; /* with the options' tags folded in; may be NULL */
+    uint32_t parent;          /* or CHI_NONE */
+    uint32_t mesh;            /* or CHI_NONE */
+    transform world;          /* with the options' scale; the axes may be scaled, sheared or mirrored */
+    uint32_t instance_count;  /* 1, or as EXT_mesh_gpu_instancing says */
+    uint64_t triangle_count;  /* of all its instances */
+} gltf_node;
+
+typedef struct gltf {
+    arena memory;
+    chi_bake_options options;
+    const json_value *root;
+    gltf_node *nodes;
+    uint32_t node_count;
+    uint32_t *scene; /* the nodes of the default scene, each after its parent */
+    uint32_t scene_count;
+    struct gltf_storage *storage;
+} gltf;
+
+/* Reads a .glb or .gltf, and applies the options' scale, tags and patterns; NULL options allow only a self-contained,
+ * uncompressed file. The model refers to `bytes`. Close it whatever this returns. */
+chi_status chi_gltf_open(const void *bytes, size_t size, const chi_bake_options *options,
+                         const chi_allocator *allocator, gltf *model, chi_error *error);
+void chi_gltf_close(gltf *model);
+
+/* Unwelded. Every point is finite and is used by a triangle. Fronts are counter-clockwise, also under a mirror. */
+typedef struct gltf_triangles {
+    vec3 *points;
+    uint32_t *indices;
+    uint32_t point_count, triangle_count;
+} gltf_triangles;
+
+/* The triangles of one node, without its children, in world coordinates and in `memory`. */
+chi_status chi_gltf_read_triangles(const gltf *model, uint32_t node, arena *memory, gltf_triangles *triangles,
+                                   chi_error *error);
+
+/* Where a node stands, without its scale. -Z is kept, then +Y; under a mirror it is X that turns round. */
+chi_pose chi_gltf_pose(const gltf_node *node);
+
+/* Tells the options' `warn`, if there is one. */
+void chi_gltf_warn(const gltf *model, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,42 @@
+/* The tags in a node's extras. Booleans may be numbers, numbers may be strings, and letter case does not matter.
+ * Each reader leaves its result alone if the tag is absent, and names the node when it refuses a value. */
+#ifndef CHI_IMPORT_TAGS_H
+#define CHI_IMPORT_TAGS_H
+
+#include "import/gltf.h"
+
+#include "chicane/model.h"
+
+/* As chi_fail, with `node "NAME": ` before the message. */
+#define chi_fail_at_node(error, status, node, ...) (chi_set_node_error(error, status, node, __VA_ARGS__), status)
+void chi_set_node_error(chi_error *error, chi_status status, const gltf_node *node, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+bool chi_has_tag(const gltf_node *node, const char *key);
+chi_status chi_tag_boolean(const gltf_node *node, const char *key, bool *value, chi_error *error);
+/* A value outside low..high is CHI_ERROR_LIMIT. */
+chi_status chi_tag_number(const gltf_node *node, const char *key, double low, double high, double *value,
+                          chi_error *error);
+chi_status chi_tag_whole(const gltf_node *node, const char *key, uint32_t low, uint32_t high, uint32_t *value,
+                         chi_error *error);
+/* The place of the tag's value among `words`. Another value is refused with the nearest word. */
+chi_status chi_tag_word(const gltf_node *node, const char *key, const char *const *words, size_t count,
+                        uint32_t *index, chi_error *error);
+/* A unit vector, from three numbers or a word such as "x" or "-z". */
+chi_status chi_tag_direction(const gltf_node *node, const char *key, vec3 *direction, chi_error *error);
+
+/* Warns of each key that is a near miss of one of `keys`. Other keys belong to other tools. */
+void chi_tags_check_keys(const gltf *model, const gltf_node *node, const char *const *keys, size_t count);
+
+/* What the `material` tag can name. */
+typedef struct named_material {
+    const char *name;
+    chi_material material;
+    double density; /* kg/m^3 */
+} named_material;
+
+/* NULL for an unknown name. */
+const named_material *chi_find_material(const char *name);
+chi_status chi_tag_material(const gltf_node *node, const named_material **material, chi_error *error);
+
+#endif

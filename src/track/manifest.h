@@ -1,0 +1,113 @@
+/* The manifest: all that the runtime knows of a track. Only bake and admit make one, so every value in it is finite
+ * and within the limits below. A `node` is an index into the baked file's glTF nodes. */
+#ifndef CHI_TRACK_MANIFEST_H
+#define CHI_TRACK_MANIFEST_H
+
+#include "base/memory.h"
+#include "base/vector.h"
+
+#include "chicane/model.h"
+#include "chicane/track.h"
+
+enum {
+    TRACK_MAX_SOLID_TRIANGLES = 500000,
+    TRACK_MAX_DRAWN_TRIANGLES = 3000000,
+    TRACK_MAX_PIECES = 8192,
+    TRACK_MAX_REGIONS = 256,
+    TRACK_MAX_ENTITIES = 100,
+    TRACK_MAX_DESTRUCTIBLES = 50,
+    TRACK_MAX_FREE_MAGNETS = 64,
+    TRACK_MAX_ENTITY_MAGNETS = 8,
+    TRACK_MIN_FRAGMENTS = 2,
+    TRACK_MAX_FRAGMENTS = 8,
+    TRACK_MAX_ROUTE_POINTS = 16384,
+    TRACK_MAX_VOLUMES = 256 /* checkpoints, and as many kill volumes */
+};
+
+#define TRACK_MAX_MAGNET_STRENGTH 10.0 /* N */
+#define TRACK_MAX_BELT_SPEED 10.0      /* m/s */
+#define TRACK_MIN_PERIOD 0.5           /* s */
+#define TRACK_MAX_COORDINATE 5000.0    /* m */
+
+/* A part of the fixed geometry: one mesh collider, in world coordinates. */
+typedef struct track_piece {
+    chi_shape shape;
+    uint32_t region;
+    uint32_t group; /* from 1 */
+    bool floor;
+} track_piece;
+
+/* A hull or a mesh, in its entity's frame. */
+typedef struct track_collider {
+    chi_shape shape;
+    uint32_t region;                 /* of a hull */
+    const uint8_t *triangle_regions; /* of a mesh; NULL for a hull */
+} track_collider;
+
+typedef struct track_magnet {
+    vec3 position; /* in its entity's frame, or the world's if it is free */
+    double strength, range;
+} track_magnet;
+
+typedef struct track_mass {
+    double mass;  /* kg */
+    vec3 centre;  /* in the owner's frame */
+    mat3 inertia; /* kg m^2, about the centre */
+} track_mass;
+
+typedef struct track_fragment {
+    chi_pose pose;   /* in the entity's frame, at the fragment's centre of mass */
+    chi_shape shape; /* a hull, in the fragment's frame */
+    double mass_ratio;
+    track_mass mass; /* added in order of index, the masses give exactly the entity's */
+} track_fragment;
+
+typedef enum entity_role { ENTITY_DECORATION = 0, ENTITY_KINEMATIC = 1, ENTITY_CONVEYOR = 2 } entity_role;
+
+typedef struct track_entity {
+    const char *name;
+    entity_role role;
+    /* It is drawn by `node` and all below it, but for other entities. The node's world matrix may hold a scale, so
+     * a viewer multiplies that by (pose now) x inverse(pose). */
+    uint32_t node;
+    chi_pose pose;
+    const track_collider *colliders; /* at least one */
+    uint32_t collider_count;
+    uint32_t region;   /* of its fragments */
+    chi_motion motion; /* CHI_CURVE_NONE if it stands still; the axis is a unit vector */
+    double belt_speed; /* m/s along its local -Z; 0 if it has no belt */
+    track_mass mass;
+    double toughness;                /* J; 0 if it cannot break */
+    const track_fragment *fragments; /* none if it cannot break */
+    uint32_t fragment_count;
+    const track_magnet *magnets;
+    uint32_t magnet_count;
+} track_entity;
+
+/* -Z is forward and +Y is the road's up. */
+typedef struct track_route_point {
+    chi_pose pose;
+    double width; /* m */
+} track_route_point;
+
+/* A box. Viewers do not draw its node. */
+typedef struct track_volume {
+    uint32_t node;
+    chi_pose pose;
+    vec3 half;
+} track_volume;
+
+struct chi_track {
+    arena memory; /* owns this struct and all that it points to */
+    /* Holds the counts of the arrays below; `info.magnets` counts the free ones. */
+    chi_track_info info;
+    chi_material *regions;
+    track_piece *pieces;
+    track_entity *entities; /* in order of node */
+    track_magnet *magnets;
+    track_route_point *route;  /* in order, from the start line; none, or at least two */
+    track_volume *checkpoints; /* in the order in which a lap passes them */
+    track_volume *kill_volumes;
+};
+
+#endif
