@@ -21,7 +21,7 @@ size_t chi_format_list(char *text, size_t capacity, const char *format, va_list 
 void chi_set_error(chi_error *error, chi_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Fills `error`, which may be NULL, and yields `status`: return chi_fail(error, ...). */
-#define chi_fail(error, status, ...) (chi_set_error(error, status, __VA_ARGS__), status)
+#define chi_fail(error, status, ...) (chi_set_error(error, status, __VA_ARGS__), (chi_status)(status))
 #define chi_out_of_memory(error) chi_fail(error, CHI_ERROR_MEMORY, "out of memory")
 
 /* Returns a failure to the caller. */

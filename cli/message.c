@@ -1,0 +1,65 @@
+#include "message.h"
+
+#include "command.h"
+#include "system.h"
+
+#include <string.h>
+
+static const double PROGRESS_DELAY_US = 300e3, PROGRESS_INTERVAL_US = 100e3;
+
+void cli_print_plain(FILE *stream, const char *text) {
+    for (size_t length = strlen(text); length > 0;) {
+        const unsigned char *at = (const unsigned char *)text;
+        bool wide_control = length > 1 && at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+        fputc(wide_control || at[0] < ' ' || at[0] == 0x7F ? '?' : at[0], stream);
+        text += wide_control ? 2 : 1;
+        length -= wide_control ? 2 : 1;
+    }
+}
+
+static void say_list(const char *format, va_list arguments) {
+    char line[8192];
+    vsnprintf(line, sizeof line, format, arguments);
+    fputs("chicane: ", stderr);
+    cli_print_plain(stderr, line);
+    fputc('\n', stderr);
+}
+
+void cli_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+}
+
+int cli_refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+    return EXIT_REFUSED;
+}
+
+int cli_refuse_file(const char *path, const chi_error *error) { return cli_refuse("%s: %s", path, error->message); }
+
+progress cli_progress_begin(const char *label) {
+    return (progress){.label = label, .due_us = cli_now_us() + PROGRESS_DELAY_US, .enabled = cli_is_terminal(stderr)};
+}
+
+void cli_progress_update(progress *display, uint64_t done, uint64_t total) {
+    if (!display->enabled || total == 0 || cli_now_us() < display->due_us) {
+        return;
+    }
+    display->due_us = cli_now_us() + PROGRESS_INTERVAL_US;
+    display->shown = true;
+    fprintf(stderr, "\r%s %3.0f%%", display->label, 100 * (double)done / (double)total);
+    fflush(stderr);
+}
+
+void cli_progress_end(progress *display) {
+    if (display->shown) {
+        fprintf(stderr, "\r%*s\r", (int)strlen(display->label) + 5, "");
+        fflush(stderr);
+        display->shown = false;
+    }
+}

@@ -1,0 +1,36 @@
+#include "system.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
+void cli_start_process(void) {
+    static char line_buffer[BUFSIZ];
+    setvbuf(stderr, line_buffer, _IOLBF, sizeof line_buffer);
+#ifdef __wasi__
+    /* WASI has no working folder of its own. */
+    const char *folder = getenv("PWD");
+    if (folder) {
+        chdir(folder);
+    }
+#endif
+}
+
+double cli_now_us(void) {
+#ifdef _WIN32
+    LARGE_INTEGER ticks, frequency;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&frequency);
+    return 1e6 * (double)ticks.QuadPart / (double)frequency.QuadPart;
+#else
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
+#endif
+}
+
+bool cli_is_terminal(FILE *stream) { return isatty(fileno(stream)); }

@@ -1,0 +1,15 @@
+/* What differs between POSIX, Windows and WASI, apart from files and threads. */
+#ifndef CHI_CLI_SYSTEM_H
+#define CHI_CLI_SYSTEM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+void cli_start_process(void);
+
+/* Microseconds on a clock that never goes back. */
+double cli_now_us(void);
+
+bool cli_is_terminal(FILE *stream);
+
+#endif

@@ -1,0 +1,67 @@
+// Runs gates on an engine and prints what they measured.
+import { largest, randomSource } from './math.mjs';
+
+const COSTS = ['step_p50_us', 'step_p95_us', 'snapshot_bytes', 'save_us', 'restore_us'];
+const short = (x) => String(Number(x?.toPrecision(3)));
+const finite = (trace) => trace.every((frame) => frame.every((pose) => Object.values(pose).flat().every(Number.isFinite)));
+
+function runCase(gate, { scene, measure }, simulate) {
+  try {
+    const { trace, cost } = simulate(scene);
+    if (!finite(trace)) {
+      throw new Error('the trace holds a number that is not finite');
+    }
+    const figures = Object.fromEntries(Object.entries(measure(trace)).filter(([key]) => key in gate.limits));
+    const faults = Object.keys(figures).filter((key) => !(figures[key] <= gate.limits[key]));
+    return { figures, cost, faults: faults.map((key) => `${key} ${short(figures[key])} > ${gate.limits[key]}`) };
+  } catch (error) {
+    return { figures: {}, faults: [error.message.split('\n')[0]] };
+  }
+}
+
+function report(name, gate, results, verbose) {
+  const failed = results.filter(({ faults }) => faults.length);
+  console.log(`${failed.length ? 'FAIL' : 'ok  '} ${name} ${results.length - failed.length}/${results.length}: ${gate.about}`);
+  for (const [key, limit] of Object.entries(gate.limits)) {
+    const values = results.map(({ figures }) => figures[key]).filter((value) => value !== undefined);
+    const over = values.filter((value) => !(value <= limit)).length;
+    if (values.length) {
+      console.log(`       ${key}: worst ${short(largest(values))}, limit ${limit}${over ? `, ${over} over` : ''}`);
+    }
+  }
+  for (const { id, cost } of gate.timed ? results : []) {
+    if (cost) {
+      console.log(`       ${id}: ${COSTS.map((key) => `${key} ${short(cost[key])}`).join(', ')}`);
+    }
+  }
+  for (const { id, faults } of failed.slice(0, verbose ? Infinity : 3)) {
+    console.log(`     - ${id}: ${faults.join('; ')}`);
+  }
+}
+
+/** Every case whose "gate/case" id matches `only`, built from `seed`. */
+export function* selectCases(gates, only, seed) {
+  for (const [name, gate] of Object.entries(gates)) {
+    const [gatePattern, casePattern = ''] = only.split('/');
+    if (!new RegExp(gatePattern).test(name)) {
+      continue;
+    }
+    const cases = Object.entries(gate.cases(randomSource(seed))).filter(([id]) => new RegExp(casePattern).test(id));
+    if (cases.length) {
+      yield { name, gate, cases };
+    }
+  }
+}
+
+/** Prints a report and returns one result per case. */
+export function judge(gates, simulate, { only = '', seed = 1, verbose = false }) {
+  const all = [];
+  for (const { name, gate, cases } of selectCases(gates, only, seed)) {
+    const results = cases.map(([id, testCase]) => ({ gate: name, id, ...runCase(gate, testCase, simulate) }));
+    report(name, gate, results, verbose);
+    all.push(...results);
+  }
+  const failed = all.filter(({ faults }) => faults.length).length;
+  console.log(`proving: ${all.length - failed} passed, ${failed} failed`);
+  return all;
+}
