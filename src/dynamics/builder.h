@@ -6,11 +6,12 @@
 
 typedef struct builder_body {
     chi_body_def def;
-    uint32_t hinge; /* the one whose child it is, or CHI_NONE; hinges never form a loop */
+    uint32_t hinge;    /* the one whose child it is, or CHI_NONE; hinges never form a loop */
+    uint32_t ancestor; /* some body nearer the root, or itself if it is one: a shortcut to find loops */
 } builder_body;
 
 typedef struct builder_collider {
-    chi_collider_def def; /* a mesh's arrays are the builder's copies; a hull's points are NULL */
+    chi_collider_def def; /* its arrays are the builder's copies, and the fields that are not read are zero */
     uint32_t body;
     convex shape;  /* unless it is a mesh */
     chi_pose pose; /* in the body: of the shape's centroid, or of the mesh's origin */

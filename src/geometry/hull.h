@@ -7,6 +7,9 @@
 
 enum { HULL_MAX_VERTICES = 256 };
 
+#define MIN_SHAPE_SIZE 1e-6 /* m */
+#define MAX_SHAPE_SIZE 1e6  /* m */
+
 /* Coplanar triangles are one face. Its corners go counter-clockwise, seen from outside. */
 typedef struct hull_face {
     vec3 normal;
