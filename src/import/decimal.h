@@ -10,7 +10,7 @@ enum { DECIMAL_CAPACITY = 32 };
  * missing on one side of the point. Returns the bytes used: 0 if there is no number, or one too large for a double. */
 size_t chi_decimal_parse(const char *text, size_t length, double *number);
 
-/* Writes the fewest digits that read back as the finite `number`, and a terminator. Returns their length. */
+/* Writes the finite `number` with no more digits than it needs to read back, and a terminator. Returns the length. */
 size_t chi_decimal_print(double number, char text[DECIMAL_CAPACITY]);
 
 #endif

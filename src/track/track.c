@@ -1,0 +1,23 @@
+#include "base/sha256.h"
+#include "track/manifest.h"
+
+void chi_compute_cid(const void *bytes, size_t size, char cid[CHI_CID_SIZE]) {
+    /* Version 1, the raw codec, then the multihash code and length of SHA-256. The spare byte pads the last digit. */
+    uint8_t binary[4 + SHA256_SIZE + 1] = {0x01, 0x55, 0x12, SHA256_SIZE};
+    chi_sha256(bytes, size, binary + 4);
+    cid[0] = 'b';
+    for (size_t digit = 0; digit < CHI_CID_SIZE - 2; digit++) {
+        size_t bit = 5 * digit;
+        unsigned pair = (unsigned)binary[bit / 8] << 8 | binary[bit / 8 + 1];
+        cid[1 + digit] = "abcdefghijklmnopqrstuvwxyz234567"[pair >> (11 - bit % 8) & 31];
+    }
+    cid[CHI_CID_SIZE - 1] = '\0';
+}
+
+chi_track_info chi_track_get_info(const chi_track *track) { return track ? track->info : (chi_track_info){0}; }
+
+void chi_track_destroy(chi_track *track) {
+    if (track) {
+        chi_arena_release(&track->memory);
+    }
+}
