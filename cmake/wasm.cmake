@@ -10,7 +10,8 @@ if(glue)
   # The npm package's module also exports the whole public API.
   chicane_add_module(chicane_module ${glue} ${chicane_objects})
   set_target_properties(chicane_module PROPERTIES OUTPUT_NAME chicane)
-  target_link_options(chicane_module PRIVATE LINKER:--export-dynamic,--export=malloc,--export=free,--max-memory=2147483648)
+  target_link_options(chicane_module PRIVATE LINKER:--export-dynamic,--export=malloc,--export=free
+                      LINKER:--export-table,--growable-table,--max-memory=2147483648)
 endif()
 
 if(CHICANE_PROGRAM)

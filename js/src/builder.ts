@@ -1,0 +1,94 @@
+import { ChicaneError } from './error.js';
+import * as abi from './generated/abi.js';
+import { Model } from './model.js';
+import { u8 } from './native/codec.js';
+import type { Native, Options } from './native/link.js';
+import { NULL } from './native/memory.js';
+import { Handle, Resource } from './resource.js';
+import { type Shape, lowerShape } from './shape.js';
+
+export type BodyOptions = Options<abi.BodyDef>;
+export type HingeOptions = Options<abi.HingeDef> & Pick<abi.HingeDef, 'parent' | 'child'>;
+export type MagnetOptions = Options<abi.MagnetDef> & Pick<abi.MagnetDef, 'body'>;
+
+type PlainColliderFields = Omit<abi.ColliderDef, 'shape' | 'regions' | 'regionCount' | 'triangleRegions'>;
+
+export interface ColliderOptions extends Options<PlainColliderFields> {
+  shape: Shape;
+  /** On a mesh, in place of `material`: up to 256 materials, and for each triangle the index of one. */
+  regions?: { materials: Options<abi.Material>[]; triangles: ArrayLike<number> };
+}
+
+/**
+ * Collects definitions and builds a model from them. Each kind of id counts from 0 in the order of adding. Once the
+ * library has refused a definition, the builder repeats that refusal.
+ */
+export class Builder extends Resource {
+  /** @internal */
+  constructor(native: Native, settings: Options<abi.Settings>) {
+    const { c, memory } = native;
+    const address = memory.scoped(() =>
+      c.builderCreate(native.define(abi.Settings, c.defaultSettings(), settings, 'settings'), NULL),
+    );
+    super('builder', new Handle(native, address, c.builderDestroy));
+  }
+
+  /** A body is dynamic, enabled and at rest at the origin unless told otherwise. */
+  addBody(body: BodyOptions = {}): abi.BodyId {
+    return this.#add((native, c) =>
+      c.builderAddBody(this.address, native.define(abi.BodyDef, c.defaultBodyDef(), body, 'body')),
+    );
+  }
+
+  addCollider(body: abi.BodyId, { shape, regions, ...rest }: ColliderOptions): abi.ColliderId {
+    return this.#add((native, c) => {
+      const defaults = c.defaultColliderDef();
+      const lowered = lowerShape(native, shape);
+      const materials = regions && lowerRegions(native, regions, defaults.material, lowered.triangleCount ?? 0);
+      const def = native.define(abi.ColliderDef, defaults, { ...rest, ...materials, shape: lowered }, 'collider');
+      return c.builderAddCollider(this.address, body, def);
+    });
+  }
+
+  addHinge(hinge: HingeOptions): abi.HingeId {
+    return this.#add((native, c) =>
+      c.builderAddHinge(this.address, native.define(abi.HingeDef, c.defaultHingeDef(), hinge, 'hinge')),
+    );
+  }
+
+  addMagnet(magnet: MagnetOptions): void {
+    this.#add((native, c) => {
+      c.builderAddMagnet(this.address, native.define(abi.MagnetDef, c.defaultMagnetDef(), magnet, 'magnet'));
+    });
+  }
+
+  /** The model does not need the builder afterwards. */
+  build(): Model {
+    const { c } = this.native;
+    return new Model(new Handle(this.native, c.builderBuild(this.address), c.modelDestroy));
+  }
+
+  #add<T>(add: (native: Native, c: abi.Functions) => T): T {
+    const { native } = this;
+    const id = native.memory.scoped(() => add(native, native.c));
+    native.c.builderCheck(this.address);
+    return id;
+  }
+}
+
+function lowerRegions(
+  native: Native,
+  { materials, triangles }: NonNullable<ColliderOptions['regions']>,
+  defaults: abi.Material,
+  triangleCount: number,
+): Options<abi.ColliderDef> {
+  if (triangles.length !== triangleCount) {
+    const counts = `${triangles.length} entries for ${triangleCount} triangles`;
+    throw new ChicaneError('argument', `collider.regions.triangles has ${counts}`);
+  }
+  return {
+    regions: native.defineAll(abi.Material, defaults, materials, 'collider.regions.materials'),
+    regionCount: materials.length,
+    triangleRegions: native.placeAll(u8, Array.from(triangles), 'collider.regions.triangles'),
+  };
+}

@@ -1,0 +1,123 @@
+import { Builder } from './builder.js';
+import * as abi from './generated/abi.js';
+import { toHex } from './model.js';
+import { array, text, u8 } from './native/codec.js';
+import { Native, type Options } from './native/link.js';
+import { type Bytes, NULL, asUint8Array } from './native/memory.js';
+import { Race, type RaceOptions, placeRaceDef } from './race.js';
+import { Recording } from './recording.js';
+import { type Stage, createStage, openStage } from './stage.js';
+import { type BakeOptions, type Track, admit, bake } from './track.js';
+
+export interface LoadOptions {
+  /** The module's bytes or address, if it is not served next to this package's files. */
+  module?: Bytes | URL | string;
+}
+
+/** One instance of the WebAssembly module, and the start of everything. Objects of two instances do not mix. */
+export class Chicane {
+  /** The release, such as "0.1.0". */
+  readonly version: string;
+  /** Two builds that report the same one compute the same bits, whether native or WebAssembly. */
+  readonly physicsVersion: string;
+  /** Of the module's file, in hexadecimal. */
+  readonly moduleSha256: string;
+  readonly #native: Native;
+
+  /** @internal */
+  constructor(native: Native, module: Bytes) {
+    const { c, memory } = native;
+    this.#native = native;
+    this.version = c.version();
+    this.physicsVersion = c.physicsVersion();
+    // Not crypto.subtle, which pages served over plain HTTP do not have.
+    const digest = native.output(array(u8, abi.JS_SHA256_SIZE), (at) => {
+      c.jsSha256(memory.copyIn(module), module.byteLength, at);
+    });
+    this.moduleSha256 = toHex(digest);
+  }
+
+  /** The size of the module's memory, which grows as needed up to 2 GiB and never shrinks. */
+  get memoryBytes(): number {
+    return this.#native.memory.bytes.length;
+  }
+
+  createBuilder(settings: Options<abi.Settings> = {}): Builder {
+    return new Builder(this.#native, settings);
+  }
+
+  /** Turns a tagged .glb, or a .gltf with its buffers embedded, into a track. */
+  bake(source: Bytes, options: BakeOptions = {}): Track {
+    return bake(this.#native, source, options);
+  }
+
+  /** Checks a baked file, trusting nothing in it, and also its CID if one is given. The track keeps `baked`. */
+  admit(baked: Bytes, cid?: string): Track {
+    return admit(this.#native, baked, cid);
+  }
+
+  /** A race at frame 0. To draw, send or record it, start from `createStage` instead. */
+  createRace(options: RaceOptions): Race {
+    const native = this.#native;
+    const address = native.memory.scoped(() => native.c.raceCreate(placeRaceDef(native, options), NULL, NULL));
+    return new Race(native, address);
+  }
+
+  createStage(options: RaceOptions): Stage {
+    return createStage(this.#native, options);
+  }
+
+  /** The stage of another machine's `Stage.description`, which is not trusted. */
+  openStage(track: Track, description: Bytes): Stage {
+    return openStage(this.#native, track, description);
+  }
+
+  /** Trusts nothing. A recording that was cut short plays up to the cut. */
+  openRecording(bytes: Bytes): Recording {
+    return new Recording(this.#native, bytes);
+  }
+
+  /** What these bytes claim to be. Only opening them shows that they are. */
+  identify(bytes: Bytes): 'recording' | 'baked-track' | 'other' {
+    const { c, memory } = this.#native;
+    return memory.lend(bytes, (at, size) => {
+      if (c.isRecording(at, size)) {
+        return 'recording';
+      }
+      return c.trackIsBaked(at, size) ? 'baked-track' : 'other';
+    });
+  }
+
+  /** The CID (version 1, raw, SHA-256, base32) of any bytes. */
+  computeCid(bytes: Bytes): string {
+    const { c, memory } = this.#native;
+    return this.#native.output(text(abi.CID_SIZE), (at) => {
+      c.computeCid(memory.copyIn(bytes), bytes.byteLength, at);
+    });
+  }
+}
+
+interface NodeProcess {
+  getBuiltinModule(name: 'node:fs/promises'): { readFile(path: URL): Promise<Uint8Array> };
+}
+
+async function download(url: URL | string): Promise<Bytes> {
+  if (url instanceof URL && url.protocol === 'file:') {
+    // Asked for at run time, so that bundlers for the browser never see a Node import.
+    const { process } = globalThis as unknown as { process: NodeProcess };
+    return process.getBuiltinModule('node:fs/promises').readFile(url);
+  }
+  const response = await fetch(url);
+  if (!response.ok) {
+    throw new Error(`cannot load ${url.toString()}: HTTP status ${response.status}`);
+  }
+  return response.arrayBuffer();
+}
+
+/** Makes a new instance of the module, with its own memory. */
+export async function load(options: LoadOptions = {}): Promise<Chicane> {
+  const source = options.module ?? new URL('./chicane.wasm', import.meta.url);
+  const bytes = asUint8Array(source instanceof URL || typeof source === 'string' ? await download(source) : source);
+  const { instance } = await WebAssembly.instantiate(bytes as BufferSource);
+  return new Chicane(new Native(instance), bytes);
+}

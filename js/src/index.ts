@@ -1,0 +1,54 @@
+export { load } from './chicane.js';
+export { ChicaneError } from './error.js';
+export { FRAMES_PER_SECOND, MAX_CARS } from './generated/abi.js';
+export { FIRE_BLADE, FIRE_LAUNCHER } from './race.js';
+export { NONE } from './simulation.js';
+export { WIRE_PRECISION } from './wire.js';
+export { POSE_STRIDE, VELOCITY_STRIDE } from './world.js';
+
+export type { BodyOptions, Builder, ColliderOptions, HingeOptions, MagnetOptions } from './builder.js';
+export type { Car } from './car.js';
+export type { Chicane, LoadOptions } from './chicane.js';
+export type { ErrorCode } from './error.js';
+export type { Model } from './model.js';
+export type { Options } from './native/link.js';
+export type { Bytes } from './native/memory.js';
+export type { Input, Race, RaceOptions, RaceOutput } from './race.js';
+export type { Recorder } from './recorder.js';
+export type { Recording } from './recording.js';
+export type { RenderFrame } from './render-frame.js';
+export type { PeerOptions, PeerStatus, RollbackPeer, WorldPeerOptions } from './rollback.js';
+export type { ConvexShape, Shape } from './shape.js';
+export type { Difference, Simulation, StepOutput } from './simulation.js';
+export type { Item, ItemShape, Stage } from './stage.js';
+export type { BakeOptions, Track } from './track.js';
+export type { WireDecoder, WireEncoder, WireMessage } from './wire.js';
+export type { World } from './world.js';
+
+// Plain values, as the C headers declare them.
+export type {
+  BodyId,
+  BodyState,
+  Cap,
+  CarState,
+  CcdPolicy,
+  ColliderId,
+  Contact,
+  EntityState,
+  Event as PhysicsEvent,
+  FragmentState,
+  HingeId,
+  HingeState,
+  Hit,
+  Material,
+  Motor,
+  Pose,
+  Quat,
+  RaceEvent,
+  RaceInfo,
+  Settings,
+  Standing,
+  TrackInfo,
+  Vec3,
+  Verdict,
+} from './generated/abi.js';

@@ -1,0 +1,58 @@
+// Lets C call JavaScript although the module has no imports. A function table holds only WebAssembly functions, so each
+// callback goes through a module of some 30 bytes that imports it and exports it again.
+import { NULL, type Pointer } from './memory.js';
+
+const VALUE_TYPES = { i32: 0x7f, f64: 0x7c };
+type ValueType = keyof typeof VALUE_TYPES;
+
+/** The module `(import "a" "f" (func $f (param ...))) (export "f" (func $f))`. */
+function adapter(parameters: ValueType[]): WebAssembly.Module {
+  const [a, f] = [0x61, 0x66];
+  const section = (id: number, ...entry: number[]) => [id, entry.length + 1, 1, ...entry];
+  const preamble = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+  const types = section(1, 0x60, parameters.length, ...parameters.map((type) => VALUE_TYPES[type]), 0);
+  const imports = section(2, 1, a, 1, f, 0, 0);
+  const exports = section(7, 1, f, 0, 0);
+  return new WebAssembly.Module(Uint8Array.from([...preamble, ...types, ...imports, ...exports]));
+}
+
+export class Callbacks {
+  readonly #table: WebAssembly.Table;
+  readonly #freeSlots: Pointer[] = [];
+  #thrown: { error: unknown } | null = null;
+
+  constructor(table: WebAssembly.Table) {
+    this.#table = table;
+  }
+
+  /** A C function pointer that returns nothing. It lasts until `remove`. */
+  add(parameters: ValueType[], callback: (...values: number[]) => void): Pointer {
+    // An exception must not unwind through C, which would be left half way.
+    const f = (...values: number[]) => {
+      try {
+        callback(...values);
+      } catch (error) {
+        this.#thrown ??= { error };
+      }
+    };
+    const slot = this.#freeSlots.pop() ?? this.#table.grow(1);
+    this.#table.set(slot, new WebAssembly.Instance(adapter(parameters), { a: { f } }).exports.f);
+    return slot;
+  }
+
+  remove(slot: Pointer): void {
+    if (slot !== NULL) {
+      this.#table.set(slot, null);
+      this.#freeSlots.push(slot);
+    }
+  }
+
+  /** Throws the first exception that a callback has thrown since the last time. Call it once C has returned. */
+  rethrow(): void {
+    const thrown = this.#thrown;
+    this.#thrown = null;
+    if (thrown) {
+      throw thrown.error;
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import { Car } from './car.js';
+import * as abi from './generated/abi.js';
+import { Model } from './model.js';
+import { refuse } from './native/codec.js';
+import type { Native, Options } from './native/link.js';
+import { NULL, type Pointer } from './native/memory.js';
+import { Handle, handleOf } from './resource.js';
+import { type PeerOptions, RollbackPeer } from './rollback.js';
+import { Simulation, type StepOutput, liftStepOutput } from './simulation.js';
+import { Track } from './track.js';
+import { World } from './world.js';
+
+/** Peers must agree on all of it. The defaults are one reference car, 3 laps, 2.5 m/s and seed 0. */
+export interface RaceOptions extends Options<Pick<abi.RaceDef, 'laps' | 'topSpeed' | 'seed' | 'settings'>> {
+  /** It must have a route. */
+  track: Track;
+  /** Up to eight, in grid order, where null is the reference car; or a number of reference cars. */
+  cars?: number | (Car | null)[];
+}
+
+/** One car's controls for one frame, each from 0 to 255. What is left out is 0. */
+export type Input = Partial<abi.Input>;
+
+/** The bits of `Input.fire`. */
+export const FIRE_LAUNCHER = abi.Fire.values.launcher;
+export const FIRE_BLADE = abi.Fire.values.blade;
+
+export interface RaceOutput {
+  physics: StepOutput;
+  events: abi.RaceEvent[];
+}
+
+const COASTING: abi.Input = { throttle: 0, brake: 0, fire: 0 };
+
+function liftOutput(native: Native, { physics, events, eventCount }: abi.RaceOutput): RaceOutput {
+  return { physics: liftStepOutput(native, physics), events: native.readAll(abi.RaceEvent, events, eventCount) };
+}
+
+/** Writes a race's definition to scratch space. */
+export function placeRaceDef(native: Native, { track, cars = 1, ...rules }: RaceOptions): Pointer {
+  const addressOf = (car: Car | null, i: number) => (car ? handleOf(native, Car, car, `cars[${i}]`).address : NULL);
+  const grid = Array.isArray(cars) ? { cars: cars.map(addressOf), carCount: cars.length } : { carCount: cars };
+  const def = { ...rules, ...grid, track: handleOf(native, Track, track, 'track').address };
+  return native.define(abi.RaceDef, native.c.defaultRaceDef(), def, 'race');
+}
+
+/** A world made from a track and cars, with the rules on top. A call that throws changes nothing. */
+export class Race extends Simulation {
+  /** For reading bodies and making queries. It ends with the race. */
+  readonly world: World;
+  readonly model: Model;
+  readonly carCount: number;
+
+  /** @internal */
+  constructor(native: Native, address: Pointer) {
+    const { c } = native;
+    const { snapshotCapacity: capacity, carCount } = c.raceGetInfo(address);
+    const handle = new Handle(native, address, c.raceDestroy);
+    const { raceHash: hash, raceSave: save, raceRestore: restore, raceUpgrade: upgrade } = c;
+    super('race', handle, { capacity, hash, save, restore, upgrade, compare: c.raceCompareSnapshots });
+    this.carCount = carCount;
+    this.model = new Model(handle.part(c.raceModel(address)), this);
+    this.world = new World(handle.part(c.raceWorld(address)), this.model.address, this);
+  }
+
+  get frame(): number {
+    return this.world.frame;
+  }
+
+  /** Advances one frame, with one input for each car. */
+  step(inputs: readonly Input[]): RaceOutput {
+    const { native } = this;
+    return native.memory.scoped(() => liftOutput(native, native.c.raceStep(this.address, this.placeInputs(inputs))));
+  }
+
+  getInfo(): abi.RaceInfo {
+    return this.native.c.raceGetInfo(this.address);
+  }
+
+  getCar(car: number): abi.CarState {
+    return this.native.output(abi.CarState, (at) => {
+      this.native.c.raceGetCar(this.address, car, at);
+    });
+  }
+
+  getEntity(entity: number): abi.EntityState {
+    return this.native.output(abi.EntityState, (at) => {
+      this.native.c.raceGetEntity(this.address, entity, at);
+    });
+  }
+
+  getFragment(entity: number, fragment: number): abi.FragmentState {
+    return this.native.output(abi.FragmentState, (at) => {
+      this.native.c.raceGetFragment(this.address, entity, fragment, at);
+    });
+  }
+
+  /** A rollback peer that starts at the present frame, with a player for each car. From then on only it may step. */
+  createPeer(options: PeerOptions = {}): RollbackPeer<Input, RaceOutput> {
+    const { native } = this;
+    return new RollbackPeer(this, {
+      def: { ...options, race: this.address },
+      placeInput: (input) => native.define(abi.Input, COASTING, input, 'input'),
+      liftOutput: (output) => liftOutput(native, output),
+    });
+  }
+
+  /** @internal */
+  placeInputs(inputs: readonly Input[]): Pointer {
+    if (inputs.length !== this.carCount) {
+      refuse('the number of inputs', `${this.carCount}, one for each car`, inputs.length);
+    }
+    return this.native.defineAll(abi.Input, COASTING, inputs, 'inputs');
+  }
+}

@@ -1,0 +1,72 @@
+import * as abi from './generated/abi.js';
+import { cString, pointer, u32 } from './native/codec.js';
+import type { Native } from './native/link.js';
+import { type Bytes, NULL, type Pointer, asUint8Array } from './native/memory.js';
+import { Handle, Resource } from './resource.js';
+
+export interface BakeOptions extends Partial<Pick<abi.BakeOptions, 'scale' | 'cellSize'>> {
+  /** Patterns of node names, with * and ?: these nodes and their children are only drawn. */
+  ignore?: string[];
+  /** Tags for each node name or pattern, for a model that cannot be edited. */
+  tags?: Record<string, Record<string, unknown>>;
+  /** `fraction` is of the whole bake, from 0 to 1. */
+  onProgress?: (stage: string, fraction: number) => void;
+}
+
+/** An admitted track: what a race is built from. */
+export class Track extends Resource {
+  readonly info: Readonly<abi.TrackInfo>;
+  /** The baked .glb, to store, to send to other players and to draw. */
+  readonly bytes: Uint8Array;
+  /** What the bake had to say. */
+  readonly warnings: readonly string[];
+
+  /** @internal */
+  constructor(handle: Handle, bytes: Uint8Array, warnings: string[] = [], owner?: Resource) {
+    super('track', handle, owner);
+    this.bytes = bytes;
+    this.warnings = warnings;
+    this.info = this.native.c.trackGetInfo(this.address);
+  }
+}
+
+export function admit(native: Native, baked: Bytes, cid?: string): Track {
+  const address = native.memory.lend(baked, (at, size) => native.c.trackAdmit(at, size, cid ?? null, NULL));
+  return new Track(new Handle(native, address, native.c.trackDestroy), asUint8Array(baked));
+}
+
+function placeOptions(native: Native, options: BakeOptions, callbacks: Partial<abi.BakeOptions>): Pointer {
+  const { ignore = [], tags, ...numbers } = options;
+  const text = tags && new TextEncoder().encode(JSON.stringify(tags));
+  const lowered = {
+    ...numbers,
+    ...callbacks,
+    ignore: native.placeAll(cString, ignore, 'options.ignore'),
+    ignoreCount: ignore.length,
+    ...(text && { tags: native.memory.copyIn(text), tagsSize: text.length }),
+  };
+  return native.define(abi.BakeOptions, native.c.defaultBakeOptions(), lowered, 'options');
+}
+
+export function bake(native: Native, source: Bytes, { onProgress, ...options }: BakeOptions): Track {
+  const { c, memory, callbacks } = native;
+  const warnings: string[] = [];
+  const warn = callbacks.add(['i32', 'i32'], (_, message) => warnings.push(cString.lift(memory, message)));
+  const progress = callbacks.add(['i32', 'i32', 'f64'], (_, stage, fraction) =>
+    onProgress?.(cString.lift(memory, stage), fraction),
+  );
+  try {
+    return memory.lend(source, (at, size) => {
+      const [bakedAt, sizeAt] = [memory.reserve(pointer.size), memory.reserve(u32.size)];
+      const address = c.trackBake(at, size, placeOptions(native, options, { warn, progress }), bakedAt, sizeAt, NULL);
+      const baked = pointer.read(memory, bakedAt);
+      const bytes = memory.copyOut(baked, u32.read(memory, sizeAt));
+      memory.free(baked);
+      return new Track(new Handle(native, address, native.c.trackDestroy), bytes, warnings);
+    });
+  } finally {
+    callbacks.remove(warn);
+    callbacks.remove(progress);
+    callbacks.rethrow();
+  }
+}

@@ -1,0 +1,159 @@
+import { ChicaneError } from './error.js';
+import * as abi from './generated/abi.js';
+import { u32 } from './native/codec.js';
+import type { Pointer } from './native/memory.js';
+import type { Handle, Resource } from './resource.js';
+import { type RollbackPeer, type WorldPeerOptions, createWorldPeer } from './rollback.js';
+import { type ConvexShape, placeShape } from './shape.js';
+import { NONE, Simulation, type SnapshotCalls, type StepOutput, liftStepOutput } from './simulation.js';
+
+/** The numbers for each body in `World.readPoses`: x, y and z, then the rotation's x, y, z and w. */
+export const POSE_STRIDE = abi.JS_POSE_STRIDE;
+/** The numbers for each body in `World.readVelocities`: the velocity's x, y and z, then the spin's. */
+export const VELOCITY_STRIDE = abi.JS_VELOCITY_STRIDE;
+
+const EVERYTHING = 0xffffffff;
+const ZERO = { x: 0, y: 0, z: 0 };
+
+function snapshotCalls({ native: { c } }: Handle, model: Pointer): SnapshotCalls {
+  return {
+    capacity: c.modelSnapshotCapacity(model),
+    hash: c.worldHash,
+    save: c.worldSave,
+    restore: c.worldRestore,
+    upgrade: c.worldUpgrade,
+    compare: (_, ...snapshots) => {
+      c.modelCompareSnapshots(model, ...snapshots);
+    },
+  };
+}
+
+/** The changing state of one model. A call that throws changes nothing. */
+export class World extends Simulation {
+  readonly bodyCount: number;
+  readonly #model: Pointer;
+
+  /** @internal */
+  constructor(handle: Handle, model: Pointer, owner?: Resource) {
+    super('world', handle, snapshotCalls(handle, model), owner);
+    this.#model = model;
+    this.bodyCount = this.native.c.modelGetInfo(model).bodyCount;
+  }
+
+  get frame(): number {
+    return this.native.c.worldFrame(this.address);
+  }
+
+  /** Advances one frame, which is 1/60 s. */
+  step(): StepOutput {
+    return liftStepOutput(this.native, this.native.c.worldStep(this.address));
+  }
+
+  /** Every body's pose, by id. Pass the last result as `into`, and nothing is allocated. */
+  readPoses(into: Float64Array = new Float64Array(this.bodyCount * POSE_STRIDE)): Float64Array {
+    return this.#readBodies(this.native.c.jsReadPoses, POSE_STRIDE, into);
+  }
+
+  /** As `readPoses`, for the velocity of each centre of mass and the spin in world axes. */
+  readVelocities(into: Float64Array = new Float64Array(this.bodyCount * VELOCITY_STRIDE)): Float64Array {
+    return this.#readBodies(this.native.c.jsReadVelocities, VELOCITY_STRIDE, into);
+  }
+
+  getBody(body: abi.BodyId): abi.BodyState {
+    return this.native.output(abi.BodyState, (at) => {
+      this.native.c.worldGetBody(this.address, body, at);
+    });
+  }
+
+  getHinge(hinge: abi.HingeId): abi.HingeState {
+    return this.native.output(abi.HingeState, (at) => {
+      this.native.c.worldGetHinge(this.address, hinge, at);
+    });
+  }
+
+  /** The contacts that last, as opposed to impacts. */
+  getContacts(): abi.Contact[] {
+    return this.native.collect(abi.Contact, (at, capacity) =>
+      this.native.c.worldGetContacts(this.address, at, capacity),
+    );
+  }
+
+  /** Moves the whole hinge tree of a root that is dynamic, or kinematic with no curve. It is not swept. */
+  teleport(root: abi.BodyId, pose: abi.Pose): void {
+    this.native.c.worldTeleport(this.address, root, pose);
+  }
+
+  setVelocity(root: abi.BodyId, velocity: abi.Vec3, spin: abi.Vec3 = ZERO): void {
+    this.native.c.worldSetVelocity(this.address, root, velocity, spin);
+  }
+
+  /** A disabled tree keeps its state, and nothing meets it. */
+  setEnabled(root: abi.BodyId, enabled: boolean): void {
+    this.native.c.worldSetEnabled(this.address, root, enabled);
+  }
+
+  setHinge(hinge: abi.HingeId, angle: number, speed: number): void {
+    this.native.c.worldSetHinge(this.address, hinge, angle, speed);
+  }
+
+  setMotor(hinge: abi.HingeId, motor: abi.Motor): void {
+    this.native.c.worldSetMotor(this.address, hinge, motor);
+  }
+
+  /** Acts at the centre of mass, in world axes, throughout the next step. */
+  applyForce(body: abi.BodyId, force: abi.Vec3, torque: abi.Vec3 = ZERO): void {
+    this.native.c.worldApplyForce(this.address, body, force, torque);
+  }
+
+  /** Acts at once, at a point in the world. */
+  applyImpulse(body: abi.BodyId, impulse: abi.Vec3, point: abi.Vec3): void {
+    this.native.c.worldApplyImpulse(this.address, body, impulse, point);
+  }
+
+  /** The first hit, or null. Queries see enabled colliders other than sensors whose category has a bit in `mask`. */
+  castRay(origin: abi.Vec3, translation: abi.Vec3, mask = EVERYTHING): abi.Hit | null {
+    return this.#cast((hit) => {
+      this.native.c.worldCastRay(this.address, origin, translation, mask, hit);
+    });
+  }
+
+  castShape(shape: ConvexShape, pose: abi.Pose, translation: abi.Vec3, mask = EVERYTHING): abi.Hit | null {
+    return this.#cast((hit) => {
+      this.native.c.worldCastShape(this.address, placeShape(this.native, shape), pose, translation, mask, hit);
+    });
+  }
+
+  /** The colliders that the shape overlaps, in order of id. */
+  overlap(shape: ConvexShape, pose: abi.Pose, mask = EVERYTHING): abi.ColliderId[] {
+    const { native } = this;
+    return native.collect(abi.ColliderId, (at, capacity) =>
+      native.output(u32, (count) => {
+        native.c.worldOverlap(this.address, placeShape(native, shape), pose, mask, at, capacity, count);
+      }),
+    );
+  }
+
+  /** A rollback peer that starts at the present frame. From then on only the peer may change this world. */
+  createPeer(options: WorldPeerOptions): RollbackPeer<Uint8Array, StepOutput> {
+    return createWorldPeer(this, this.#model, options);
+  }
+
+  #cast(fill: (hit: Pointer) => void): abi.Hit | null {
+    const hit = this.native.output(abi.Hit, fill);
+    return hit.collider === NONE ? null : hit;
+  }
+
+  #readBodies(read: abi.Functions['jsReadPoses'], stride: number, into: Float64Array): Float64Array {
+    const { memory } = this.native;
+    const length = this.bodyCount * stride;
+    if (into.length < length) {
+      throw new ChicaneError('limit', `the array holds ${into.length} numbers, and ${length} are needed`);
+    }
+    memory.scoped(() => {
+      const at = memory.reserve(length * Float64Array.BYTES_PER_ELEMENT);
+      read(this.address, this.bodyCount, at);
+      memory.copyDoubles(at, length, into);
+    });
+    return into;
+  }
+}
