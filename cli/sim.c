@@ -1,0 +1,181 @@
+#include "chicane/scene.h"
+#include "file.h"
+#include "message.h"
+#include "meter.h"
+#include "pool.h"
+#include "settings.h"
+#include "statistics.h"
+#include "system.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct sim_arguments {
+    const char *scene, *trace;
+    setting_arguments settings;
+    uint32_t frames, threads;
+    bool json;
+} sim_arguments;
+
+/* Whatever is not zero is released at the end. */
+typedef struct simulation {
+    const sim_arguments *arguments;
+    chi_scene *scene;
+    chi_model *model;
+    chi_workers pool;
+    chi_world *world;
+    output_file trace;
+    run_statistics statistics;
+    size_t bytes_in_use, model_bytes, world_bytes;
+} simulation;
+
+static chi_status build_world(simulation *sim, const file_bytes *file, chi_error *error) {
+    chi_allocator allocator = cli_metered_allocator(&sim->bytes_in_use);
+    sim->scene = chi_scene_read(file->bytes, file->size, &allocator, error);
+    if (!sim->scene) {
+        return error->status;
+    }
+    size_t scene_bytes = sim->bytes_in_use;
+    chi_settings settings = cli_apply_settings(chi_scene_get_info(sim->scene).settings, &sim->arguments->settings);
+    sim->model = chi_scene_build(sim->scene, &settings, error);
+    if (!sim->model) {
+        return error->status;
+    }
+    sim->model_bytes = sim->bytes_in_use - scene_bytes;
+    CHI_TRY(cli_pool_start(&sim->pool, sim->arguments->threads, error));
+    sim->world = chi_world_create(sim->model, sim->pool.count > 1 ? &sim->pool : NULL, &allocator, error);
+    sim->world_bytes = sim->bytes_in_use - scene_bytes - sim->model_bytes;
+    return sim->world ? CHI_OK : error->status;
+}
+
+static void print_vector(FILE *stream, chi_vec3 v) { fprintf(stream, ",%.17g,%.17g,%.17g", v.x, v.y, v.z); }
+
+static chi_status trace_frame(const simulation *sim, chi_error *error) {
+    FILE *stream = sim->trace.stream;
+    chi_scene_info scene = chi_scene_get_info(sim->scene);
+    for (uint32_t i = 0; stream && i < scene.body_count; i++) {
+        if (scene.bodies[i].type == CHI_BODY_FIXED) {
+            continue;
+        }
+        chi_body_state body;
+        CHI_TRY(chi_world_get_body(sim->world, (chi_body_id){i}, &body, error));
+        fprintf(stream, "%" PRIu64 ",%u", chi_world_frame(sim->world), i);
+        print_vector(stream, body.position);
+        fprintf(stream, ",%.17g,%.17g,%.17g,%.17g", body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
+        print_vector(stream, body.velocity);
+        print_vector(stream, body.spin);
+        fputc('\n', stream);
+    }
+    return CHI_OK;
+}
+
+static chi_status step(simulation *sim, chi_error *error) {
+    double start = cli_now_us();
+    chi_step_output output = chi_world_step(sim->world);
+    CHI_TRY(cli_statistics_add(&sim->statistics, cli_now_us() - start, &output, error));
+    return trace_frame(sim, error);
+}
+
+static chi_status run_frames(simulation *sim, chi_error *error) {
+    uint32_t last = sim->arguments->frames == CHI_NONE ? chi_scene_get_info(sim->scene).frames : sim->arguments->frames;
+    progress display = cli_progress_begin("simulating");
+    chi_status status = trace_frame(sim, error);
+    while (status == CHI_OK && chi_world_frame(sim->world) < last) {
+        status = step(sim, error);
+        cli_progress_update(&display, chi_world_frame(sim->world), last);
+    }
+    cli_progress_end(&display);
+    return status;
+}
+
+static void print_results(simulation *sim) {
+    uint64_t hash = 0;
+    if (sim->arguments->json) {
+        report out = cli_report_begin(stdout);
+        cli_statistics_report(&sim->statistics, hash, &out);
+        cli_report_count(&out, "model_bytes", sim->model_bytes);
+        cli_report_count(&out, "world_bytes", sim->world_bytes);
+        cli_report_end(&out);
+    } else {
+        printf("memory      %zu bytes for the model, %zu for the world\n", sim->model_bytes, sim->world_bytes);
+        cli_statistics_print(&sim->statistics, hash);
+    }
+}
+
+static bool load(simulation *sim) {
+    file_bytes file;
+    if (!cli_read_file(sim->arguments->scene, CHI_MAX_SCENE_BYTES, &file)) {
+        return false;
+    }
+    chi_error error;
+    chi_status status = build_world(sim, &file, &error);
+    free(file.bytes);
+    if (status != CHI_OK) {
+        cli_refuse_file(sim->arguments->scene, &error);
+    }
+    return status == CHI_OK;
+}
+
+static bool open_trace(simulation *sim) {
+    if (!sim->arguments->trace) {
+        return true;
+    }
+    if (!cli_output_open(&sim->trace, sim->arguments->trace)) {
+        return false;
+    }
+    fputs("frame,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n", sim->trace.stream);
+    return true;
+}
+
+static int simulate(simulation *sim) {
+    if (!load(sim) || !open_trace(sim)) {
+        return EXIT_REFUSED;
+    }
+    chi_error error;
+    if (run_frames(sim, &error) != CHI_OK) {
+        return cli_refuse_file(sim->arguments->scene, &error);
+    }
+    if (sim->trace.stream && !cli_output_commit(&sim->trace)) {
+        return EXIT_REFUSED;
+    }
+    print_results(sim);
+    return EXIT_OK;
+}
+
+static int run(const void *arguments) {
+    simulation sim = {.arguments = arguments};
+    int status = simulate(&sim);
+    cli_statistics_release(&sim.statistics);
+    cli_output_discard(&sim.trace);
+    chi_world_destroy(sim.world);
+    cli_pool_stop(&sim.pool);
+    chi_model_destroy(sim.model);
+    chi_scene_destroy(sim.scene);
+    return status;
+}
+
+#define AT(member) .offset = offsetof(sim_arguments, member)
+
+static const option OPTIONS[] = {
+    {"SCENE", NULL, "a scene file", OPTION_TEXT, AT(scene), .required = true},
+    {"--trace", "CSV", "write every moving body's state at every frame", OPTION_TEXT, AT(trace)},
+    {"--frames", "N", "stop at this frame instead of the scene's last", OPTION_COUNT, AT(frames), .most = 1e9},
+    SETTING_OPTIONS(sim_arguments),
+    {"--threads", "N", "step on this many threads (default 1)", OPTION_COUNT, AT(threads), .least = 1,
+     .most = MOST_THREADS},
+    {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
+};
+
+static const sim_arguments DEFAULTS = {.settings = NO_SETTING_ARGUMENTS, .frames = CHI_NONE, .threads = 1};
+
+const command cli_sim_command = {
+    .name = "sim",
+    .summary = "step a scene file, and report its cost and state hash",
+    .description = "Steps a scene file at 60 frames a second, and reports what a frame cost and the final state hash. "
+                   "Settings that are given here replace the scene's own.",
+    .options = OPTIONS,
+    .option_count = COUNT_OF(OPTIONS),
+    .defaults = &DEFAULTS,
+    .arguments_size = sizeof DEFAULTS,
+    .run = run,
+};
