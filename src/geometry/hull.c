@@ -208,19 +208,25 @@ static chi_status copy_out(const workshop *shop, arena *memory, hull *result, ch
     return CHI_OK;
 }
 
-static chi_status build_in(workshop *shop, const vec3 *points, uint32_t count, uint32_t vertex_limit, arena *memory,
-                           hull *result, chi_error *error) {
-    CHI_TRY(chi_quickhull(points, count, vertex_limit, &memory->allocator, &shop->surface, error));
-    bool cut_short = vertex_limit > HULL_MAX_VERTICES && !shop->surface.complete;
-    CHI_TRY(shape_faces(shop, &memory->allocator, error));
-    if (cut_short || shop->surface.vertex_count > HULL_MAX_VERTICES) {
-        return chi_fail(error, CHI_ERROR_LIMIT, "the hull has more than %d vertices", HULL_MAX_VERTICES);
+/* The first pass may take twice the limit, since some of its vertices prove to be no corners. */
+static chi_status shape_hull(workshop *shop, const vec3 *points, uint32_t count, uint32_t vertex_limit, bool exact,
+                             const chi_allocator *allocator, chi_error *error) {
+    CHI_TRY(chi_quickhull(points, count, 2 * vertex_limit, allocator, &shop->surface, error));
+    bool complete = shop->surface.complete;
+    CHI_TRY(shape_faces(shop, allocator, error));
+    bool fits = shop->surface.vertex_count <= vertex_limit;
+    if (exact && !(complete && fits)) {
+        return chi_fail(error, CHI_ERROR_LIMIT, "the hull has more than %u vertices", vertex_limit);
     }
-    return copy_out(shop, memory, result, error);
+    if (fits) {
+        return CHI_OK;
+    }
+    CHI_TRY(chi_quickhull(shop->kept, shop->surface.vertex_count, vertex_limit, allocator, &shop->surface, error));
+    return shape_faces(shop, allocator, error);
 }
 
-static chi_status build(const vec3 *points, uint32_t count, uint32_t vertex_limit, arena *memory, hull *result,
-                        chi_error *error) {
+static chi_status build(const vec3 *points, uint32_t count, uint32_t vertex_limit, bool exact, arena *memory,
+                        hull *result, chi_error *error) {
     if (count < 4) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the hull is flat: it has %u points, and needs 4", count);
     }
@@ -229,7 +235,10 @@ static chi_status build(const vec3 *points, uint32_t count, uint32_t vertex_limi
     if (!shop) {
         return chi_out_of_memory(error);
     }
-    chi_status status = build_in(shop, points, count, vertex_limit, memory, result, error);
+    chi_status status = shape_hull(shop, points, count, vertex_limit, exact, &memory->allocator, error);
+    if (status == CHI_OK) {
+        status = copy_out(shop, memory, result, error);
+    }
     chi_release(&memory->allocator, shop->surface.triangles.items);
     chi_release(&memory->allocator, shop->face_of.items);
     chi_release(&memory->allocator, shop);
@@ -237,11 +246,11 @@ static chi_status build(const vec3 *points, uint32_t count, uint32_t vertex_limi
 }
 
 chi_status chi_hull_build(const vec3 *points, uint32_t count, arena *memory, hull *result, chi_error *error) {
-    return build(points, count, QUICKHULL_MAX_VERTICES, memory, result, error);
+    return build(points, count, HULL_MAX_VERTICES, true, memory, result, error);
 }
 
 chi_status chi_hull_approximate(const vec3 *points, uint32_t count, uint32_t vertex_limit, arena *memory, hull *result,
                                 chi_error *error) {
     CHI_TRY(chi_check_whole("the vertex limit", vertex_limit, 4, HULL_MAX_VERTICES, error));
-    return build(points, count, vertex_limit, memory, result, error);
+    return build(points, count, vertex_limit, false, memory, result, error);
 }

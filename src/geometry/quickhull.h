@@ -3,10 +3,9 @@
 #ifndef CHI_GEOMETRY_QUICKHULL_H
 #define CHI_GEOMETRY_QUICKHULL_H
 
-#include "base/memory.h"
-#include "base/vector.h"
+#include "geometry/hull.h"
 
-enum { QUICKHULL_MAX_VERTICES = 512 };
+enum { QUICKHULL_MAX_VERTICES = 2 * HULL_MAX_VERTICES };
 
 typedef struct grid_point {
     int64_t x, y, z;
