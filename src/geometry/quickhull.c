@@ -17,7 +17,7 @@ typedef struct candidate {
 } candidate;
 
 typedef struct growth {
-    quickhull *hull;
+    quickhull *surface;
     const chi_allocator *allocator;
     candidate *candidates;
     uint32_t count;
@@ -32,10 +32,10 @@ static grid_point grid_cross(grid_point a, grid_point b) {
 }
 
 /* The sign is exact. The product needs 93 bits, so it is summed in two halves. */
-static double height_above(const quickhull *hull, const hull_triangle *triangle, grid_point point) {
+static double height_above(const quickhull *surface, const hull_triangle *triangle, grid_point point) {
     const int64_t half = INT64_C(1) << 31U;
     grid_point n = triangle->normal;
-    grid_point d = grid_sub(point, hull->on_grid[triangle->corners[0]]);
+    grid_point d = grid_sub(point, surface->on_grid[triangle->corners[0]]);
     int64_t low = n.x % half * d.x + n.y % half * d.y + n.z % half * d.z;
     int64_t high = n.x / half * d.x + n.y / half * d.y + n.z / half * d.z + low / half;
     return ((double)high * (double)half + (double)(low % half)) / triangle->normal_length;
@@ -89,18 +89,18 @@ static bool lay_on_grid(growth *work, const vec3 *points) {
     return true;
 }
 
-static uint32_t add_vertex(quickhull *hull, const candidate *point) {
-    hull->vertices[hull->vertex_count] = point->point;
-    hull->on_grid[hull->vertex_count] = point->on_grid;
-    return hull->vertex_count++;
+static uint32_t add_vertex(quickhull *surface, const candidate *point) {
+    surface->vertices[surface->vertex_count] = point->point;
+    surface->on_grid[surface->vertex_count] = point->on_grid;
+    return surface->vertex_count++;
 }
 
 static bool add_triangle(growth *work, hull_triangle triangle) {
-    const grid_point *at = work->hull->on_grid;
+    const grid_point *at = work->surface->on_grid;
     grid_point first = at[triangle.corners[0]];
     triangle.normal = grid_cross(grid_sub(at[triangle.corners[1]], first), grid_sub(at[triangle.corners[2]], first));
     triangle.normal_length = norm(grid_vector(triangle.normal));
-    return LIST_PUSH(work->allocator, &work->hull->triangles, triangle);
+    return LIST_PUSH(work->allocator, &work->surface->triangles, triangle);
 }
 
 /* Picks four vertices, each the furthest from the point, line or plane of those before. Returns the
@@ -118,7 +118,7 @@ static double pick_simplex(growth *work) {
         if (!best) {
             return 0;
         }
-        add_vertex(work->hull, best);
+        add_vertex(work->surface, best);
         height = best->height;
         if (picked == 0) {
             origin = grid_vector(best->on_grid);
@@ -131,15 +131,15 @@ static double pick_simplex(growth *work) {
 
 /* Hands the candidates above triangles that are gone to those from `first` on, or drops them. */
 static void reassign(growth *work, uint32_t first) {
-    const quickhull *hull = work->hull;
+    const quickhull *surface = work->surface;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < work->count; i++) {
         candidate point = work->candidates[i];
-        if (first == 0 || hull->triangles.items[point.triangle].removed) {
+        if (first == 0 || surface->triangles.items[point.triangle].removed) {
             point.height = 0;
-            for (uint32_t t = first; t < hull->triangles.count; t++) {
-                const hull_triangle *triangle = &hull->triangles.items[t];
-                double height = triangle->removed ? 0 : height_above(hull, triangle, point.on_grid);
+            for (uint32_t t = first; t < surface->triangles.count; t++) {
+                const hull_triangle *triangle = &surface->triangles.items[t];
+                double height = triangle->removed ? 0 : height_above(surface, triangle, point.on_grid);
                 if (height > point.height) {
                     point.height = height;
                     point.triangle = t;
@@ -155,19 +155,19 @@ static void reassign(growth *work, uint32_t first) {
 
 /* Joins `apex` to an edge of the hole. The new triangle's other two neighbours are set later. */
 static bool span_edge(growth *work, uint32_t from, uint32_t to, uint32_t outside, uint32_t apex) {
-    hull_triangle *kept = &work->hull->triangles.items[outside];
+    hull_triangle *kept = &work->surface->triangles.items[outside];
     for (int side = 0; side < 3; side++) {
         if (kept->corners[side] == to) {
-            kept->neighbours[side] = (uint32_t)work->hull->triangles.count;
+            kept->neighbours[side] = (uint32_t)work->surface->triangles.count;
         }
     }
     return add_triangle(work, (hull_triangle){.corners = {from, to, apex}, .neighbours = {outside}});
 }
 
-static void link_cone(quickhull *hull, uint32_t first) {
-    hull_triangle *triangles = hull->triangles.items;
-    for (uint32_t t = first; t < hull->triangles.count; t++) {
-        for (uint32_t next = first; next < hull->triangles.count; next++) {
+static void link_cone(quickhull *surface, uint32_t first) {
+    hull_triangle *triangles = surface->triangles.items;
+    for (uint32_t t = first; t < surface->triangles.count; t++) {
+        for (uint32_t next = first; next < surface->triangles.count; next++) {
             if (triangles[next].corners[0] == triangles[t].corners[1]) {
                 triangles[t].neighbours[1] = next;
                 triangles[next].neighbours[2] = t;
@@ -178,33 +178,33 @@ static void link_cone(quickhull *hull, uint32_t first) {
 
 /* Replaces the triangles that `apex` sees with a cone from their rim. */
 static bool raise_cone(growth *work, uint32_t apex) {
-    quickhull *hull = work->hull;
-    uint32_t first = (uint32_t)hull->triangles.count;
+    quickhull *surface = work->surface;
+    uint32_t first = (uint32_t)surface->triangles.count;
     for (uint32_t t = 0; t < first; t++) {
-        hull_triangle *triangle = &hull->triangles.items[t];
-        triangle->removed = triangle->removed || height_above(hull, triangle, hull->on_grid[apex]) > 0;
+        hull_triangle *triangle = &surface->triangles.items[t];
+        triangle->removed = triangle->removed || height_above(surface, triangle, surface->on_grid[apex]) > 0;
     }
     for (uint32_t t = 0; t < first; t++) {
-        hull_triangle kept = hull->triangles.items[t];
+        hull_triangle kept = surface->triangles.items[t];
         for (int side = 0; side < 3 && !kept.removed; side++) {
-            if (hull->triangles.items[kept.neighbours[side]].removed &&
+            if (surface->triangles.items[kept.neighbours[side]].removed &&
                 !span_edge(work, kept.corners[(side + 1) % 3], kept.corners[side], t, apex)) {
                 return false;
             }
         }
     }
-    link_cone(hull, first);
+    link_cone(surface, first);
     return true;
 }
 
 static chi_status grow(growth *work, const vec3 *points, uint32_t vertex_limit, chi_error *error) {
-    quickhull *hull = work->hull;
+    quickhull *surface = work->surface;
     double thickness = lay_on_grid(work, points) ? pick_simplex(work) : 0;
     if (thickness == 0) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the hull is flat: its points lie in one plane");
     }
     double tolerance = least(WIDE_TOLERANCE * GRID_STEPS, THIN_TOLERANCE * thickness);
-    hull->tolerance = tolerance * work->step;
+    surface->tolerance = tolerance * work->step;
     /* Two triangles back to back are a closed surface, of which the fourth vertex sees one. */
     if (!add_triangle(work, (hull_triangle){.corners = {0, 1, 2}, .neighbours = {1, 1, 1}}) ||
         !add_triangle(work, (hull_triangle){.corners = {0, 2, 1}}) || !raise_cone(work, 3)) {
@@ -213,12 +213,12 @@ static chi_status grow(growth *work, const vec3 *points, uint32_t vertex_limit, 
     reassign(work, 0);
     for (;;) {
         const candidate *next = most_prominent(work, tolerance);
-        if (!next || hull->vertex_count == vertex_limit) {
-            hull->complete = !next;
+        if (!next || surface->vertex_count == vertex_limit) {
+            surface->complete = !next;
             return CHI_OK;
         }
-        uint32_t first = (uint32_t)hull->triangles.count;
-        if (!raise_cone(work, add_vertex(hull, next))) {
+        uint32_t first = (uint32_t)surface->triangles.count;
+        if (!raise_cone(work, add_vertex(surface, next))) {
             return chi_out_of_memory(error);
         }
         reassign(work, first);
@@ -229,7 +229,7 @@ chi_status chi_quickhull(const vec3 *points, uint32_t count, uint32_t vertex_lim
                          quickhull *result, chi_error *error) {
     result->vertex_count = 0;
     result->triangles.count = 0;
-    growth work = {.hull = result, .allocator = allocator, .count = count};
+    growth work = {.surface = result, .allocator = allocator, .count = count};
     work.candidates = chi_allocate(allocator, count, sizeof(candidate));
     if (!work.candidates) {
         return chi_out_of_memory(error);
