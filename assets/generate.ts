@@ -1,0 +1,27 @@
+// Writes each built-in track's .glb beside its script. With --check it writes nothing, and fails
+// if a file is not what its script makes.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { writeGlb } from './kit/gltf.ts';
+import { circuit } from './tracks/circuit.ts';
+import { jungle } from './tracks/jungle.ts';
+import { snowy } from './tracks/snowy.ts';
+import { urban } from './tracks/urban.ts';
+import { works } from './tracks/works.ts';
+
+const TRACKS = { circuit, jungle, snowy, urban, works };
+
+const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
+for (const [name, make] of Object.entries(TRACKS)) {
+  const file = new URL(`../tracks/${name}.glb`, import.meta.url);
+  const bytes = writeGlb(name, make());
+  if (existsSync(file) && bytes.equals(readFileSync(file))) {
+    console.log(`${name}.glb is up to date`);
+  } else if (values.check) {
+    console.error(`${name}.glb is not what its script makes; run "npm run generate -w assets"`);
+    process.exitCode = 1;
+  } else {
+    writeFileSync(file, bytes);
+    console.log(`wrote ${name}.glb, ${Math.round(bytes.length / 1000)} kB`);
+  }
+}

@@ -1,0 +1,17 @@
+# usage: cmake -DTRACKS=<files> -DOUTPUT=<file.c> -P embed_tracks.cmake
+# Writes builtin_track_at of cli/builtin.h. The bytes are string literals, which compile many times
+# faster than lists of numbers.
+set(table "")
+file(WRITE ${OUTPUT}.part "#include \"builtin.h\"\n")
+foreach(track ${TRACKS})
+  get_filename_component(name ${track} NAME_WE)
+  file(READ ${track} hex HEX)
+  # Four bytes a match, as the time goes by the number of matches. A .glb is a whole number of them.
+  string(REGEX REPLACE "(..)(..)(..)(..)" "\\\\x\\1\\\\x\\2\\\\x\\3\\\\x\\4" escaped "${hex}")
+  file(APPEND ${OUTPUT}.part "static const char ${name}_glb[] = \"${escaped}\";\n")
+  string(APPEND table "    {\"${name}\", ${name}_glb, sizeof ${name}_glb - 1},\n")
+endforeach()
+file(APPEND ${OUTPUT}.part "static const builtin_track tracks[] = {\n${table}};\n"
+     "const builtin_track *builtin_track_at(size_t index) {\n"
+     "    return index < sizeof tracks / sizeof tracks[0] ? &tracks[index] : NULL;\n}\n")
+file(RENAME ${OUTPUT}.part ${OUTPUT})
