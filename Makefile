@@ -1,7 +1,7 @@
 # The front door: every target installs what it needs. docs/contributing.md describes them all.
 export PATH := $(CURDIR)/build/node/node_modules/node/bin:$(PATH)
 
-.PHONY: program race test unit-test node-test gates sanitize lint format wasm clean
+.PHONY: program race test unit-test node-test gates sanitize golden determinism agreement fuzz bench package package-test lint format wasm clean
 .NOTPARALLEL:
 
 program:
@@ -16,7 +16,7 @@ test: unit-test gates node-test lint
 
 unit-test: program
 	@scripts/setup.sh test
-	@cmake --preset release -DCHICANE_TESTS=ON --log-level=WARNING >/dev/null
+	@cmake --preset release -DCHICANE_TESTS=ON >/dev/null
 	@scripts/build.sh release all
 	ctest --test-dir build/release --output-on-failure --parallel $$(nproc)
 
@@ -33,6 +33,33 @@ sanitize:
 	@scripts/setup.sh build test clang
 	@scripts/build.sh sanitizers all
 	ctest --test-dir build/sanitizers --output-on-failure --parallel $$(nproc)
+
+golden:
+	@scripts/setup.sh build node
+	tests/determinism/run.mjs --update
+
+determinism:
+	@scripts/setup.sh build npm
+	tests/determinism/run.mjs $(TARGETS)
+
+agreement:
+	@scripts/setup.sh build node clang
+	tests/determinism/agreement.sh
+
+fuzz:
+	@scripts/setup.sh build clang
+	scripts/fuzz.sh $(TARGETS)
+
+bench: program
+	@scripts/setup.sh wasm npm
+	bench/run.mjs $(FLAGS)
+
+package:
+	@scripts/setup.sh build package
+	@scripts/build.sh package package
+
+package-test: package
+	tests/package/check.sh
 
 lint:
 	@scripts/setup.sh build test lint npm

@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 preset=$1
 shift
 
-if [[ ! -f build/$preset/build.ninja || CMakePresets.json -nt build/$preset/build.ninja ]]; then
-  cmake --preset "$preset" --log-level=WARNING >/dev/null
+if [[ CMakePresets.json -nt build/$preset/configured ]]; then
+  cmake --preset "$preset" --no-warn-unused-cli >/dev/null
+  touch "build/$preset/configured"
 fi
 cmake --build "build/$preset" --target "$@"

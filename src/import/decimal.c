@@ -229,7 +229,7 @@ static size_t lay_out(bool negative, uint64_t digits, int exponent, char text[DE
 
 size_t chi_decimal_print(double number, char text[DECIMAL_CAPACITY]) {
     if (number == 0) {
-        return chi_format(text, DECIMAL_CAPACITY, "%s", signbit(number) ? "-0" : "0");
+        return chi_format(text, DECIMAL_CAPACITY, "%s", __builtin_signbit(number) ? "-0" : "0");
     }
     int exponent = 0;
     uint64_t digits = leading_digits(fabs(number), &exponent);

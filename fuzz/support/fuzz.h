@@ -1,0 +1,20 @@
+/* A target is one file, fuzz/NAME.c. fuzz/NAME.seeds may list the files that it starts from, one pattern a line. */
+#ifndef CHI_FUZZ_H
+#define CHI_FUZZ_H
+
+#include "chicane/world.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+#define FUZZ_REQUIRE(condition) ((condition) ? (void)0 : __builtin_trap())
+
+/* Refuses any one block above 256 MiB, as a host short of memory would. */
+const chi_allocator *fuzz_allocator(void);
+
+/* A refusal has a code and a sentence. Start the error zeroed. */
+void fuzz_require_refusal(const chi_error *error);
+
+/* Steps the world, and requires that every body stays finite and that it takes its own snapshot back. */
+void fuzz_step_world(const chi_model *model, chi_world *world, int frames);
+
+#endif
