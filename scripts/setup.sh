@@ -19,6 +19,7 @@ declare -A PACKAGES=(
   [windows]="gcc-mingw-w64-x86-64-win32 wine64 wine"
   [package]="git pkg-config dpkg-dev file man-db"
   [blender]="blender python3-numpy"
+  [debootstrap]="debootstrap git"
 )
 
 as_root() {

@@ -1,0 +1,77 @@
+// What the benchmark reports. A row's `measure` gives its value, and its limit if it has a target.
+import { RACING } from './work.mjs';
+
+const FRAME_US = 1e6 / 60;
+const ENGINES = { rapier: 'Rapier', jolt: 'Jolt' };
+const BUILDS = { native: 'native', wasm: 'WebAssembly' };
+
+const figure = (id, work, unit, value) => ({ id, work, unit, measure: async (m) => ({ value: await value(m) }) });
+const atMost = (id, work, unit, limit, value) => ({ id, work, unit, bound: 'at most', measure: (m) => ({ value: value(m), limit }) });
+
+/** `cost` reads the same figure from our run and from the peer's. */
+function againstPeer(id, work, { scene, build, engine, times, cost = (run) => run.step_p50_us, ours }) {
+  const measure = async (m) => {
+    const theirs = cost(await m.peer(engine, scene));
+    return { value: ours ? ours(m) : cost(m.sim(scene, build)), limit: theirs / times, theirs };
+  };
+  return { id, work, unit: 'µs', bound: 'at most', share: `1/${times} of ${ENGINES[engine]}`, measure };
+}
+
+const median = (m, ...run) => m.sim(...run).step_p50_us;
+const saveAndRestore = (run) => run.save_us + run.restore_us;
+
+const racingRows = (scene) => [
+  ...Object.entries(ENGINES).map(([engine, name]) =>
+    figure(`racing/${scene}/${engine}`, `\`${scene}\`, median frame, ${name}`, 'µs', async (m) => (await m.peer(engine, scene)).step_p50_us),
+  ),
+  ...Object.entries(BUILDS).flatMap(([build, name]) => [
+    againstPeer(`racing/${scene}/${build}`, `\`${scene}\`, median frame, ${name}`, { scene, build, engine: 'rapier', times: build === 'wasm' ? 35 : 60 }),
+    atMost(`racing/${scene}/${build}/p95`, `\`${scene}\`, 95th percentile over median, ${name}`, 'x', 2.5, (m) =>
+      m.sim(scene, build).step_p95_us / median(m, scene, build)),
+  ]),
+];
+
+const snapshotRows = (scene) => [
+  atMost(`snapshot/${scene}/size`, `\`${scene}\`, snapshot`, 'kB', 8, (m) => m.sim(scene).snapshot_bytes / 1e3),
+  againstPeer(`snapshot/${scene}/time`, `\`${scene}\`, save and restore`, { scene, engine: 'jolt', times: 50, cost: saveAndRestore }),
+];
+
+const trackRows = (track) => [
+  figure(`tracks/${track}/p50`, `\`${track}\`, median frame`, 'µs', (m) => m.race(track).step_p50_us),
+  figure(`tracks/${track}/p95`, `\`${track}\`, 95th percentile`, 'µs', (m) => m.race(track).step_p95_us),
+  atMost(`tracks/${track}/size`, `\`${track}\`, snapshot`, 'kB', 8, (m) => m.race(track).snapshot_bytes / 1e3),
+  figure(`tracks/${track}/time`, `\`${track}\`, save and restore`, 'µs', (m) => saveAndRestore(m.race(track))),
+];
+
+const HUGE = '500000-triangles';
+
+export const ROWS = [
+  ...RACING.flatMap(racingRows),
+  againstPeer('debris/64', '`debris`, 64 bodies, median frame', { scene: '64-bodies', engine: 'rapier', times: 15 }),
+  atMost('scaling/bodies', '640 bodies against 64', 'x', 12, (m) => median(m, '640-bodies') / median(m, '64-bodies')),
+  atMost('scaling/cars', '80 cars against 8', 'x', 12, (m) => median(m, '80-cars') / median(m, 'open')),
+  atMost('scaling/triangles', '500,000 triangles against 5,000', 'x', 1.3, (m) => median(m, HUGE) / median(m, '5000-triangles')),
+  {
+    ...atMost('scaling/threads', '80 cars, gain of a second thread', 'x', 1.6, (m) =>
+      median(m, '80-cars') / median(m, '80-cars', 'native', '--threads', '2')),
+    bound: 'at least',
+  },
+  {
+    ...againstPeer('crash', 'worst frame of any `wall-guard` shot', { scene: 'lanes', engine: 'rapier', times: 10, ours: (m) => m.worstShotFrame() }),
+    share: '1/10 of Rapier on `lanes`',
+  },
+  atMost('memory/first', 'eight cars on 500,000 triangles, memory', 'MB', 64, (m) => (m.sim(HUGE).model_bytes + m.sim(HUGE).world_bytes) / 1e6),
+  atMost('memory/further', 'each further world on that model', 'MB', 2, (m) => m.sim(HUGE).world_bytes / 1e6),
+  ...RACING.flatMap(snapshotRows),
+  atMost('snapshot/huge/size', '500,000 triangles, snapshot', 'kB', 8, (m) => m.sim(HUGE).snapshot_bytes / 1e3),
+  ...[...RACING, '64-bodies'].map((scene) =>
+    figure(`simd/${scene}`, `\`${scene}\`, gain of SIMD over plain C`, 'x', (m) => median(m, scene, 'plain') / median(m, scene)),
+  ),
+  atMost('accuracy', '`lanes`, worst lap time against a converged run', '%', 1, (m) => m.lapErrorPercent()),
+  ...['snowy', 'urban', 'jungle', 'works'].flatMap(trackRows),
+  atMost('tracks/works/entities', '`works` against itself with no entities', 'x', 2, (m) => m.race('works').step_p50_us / m.bareWorks().step_p50_us),
+  figure('tracks/fragments/p50', '`works` with 64 fragments, median frame', 'µs', (m) => m.fragments().step_p50_us),
+  atMost('tracks/fragments/p95', '`works` with 64 fragments, 95th percentile', 'µs', FRAME_US / 4, (m) => m.fragments().step_p95_us),
+  atMost('tracks/fragments/size', '`works` with 64 fragments, snapshot', 'kB', 48, (m) => m.fragments().snapshot_bytes / 1e3),
+  figure('tracks/fragments/time', '`works` with 64 fragments, save and restore', 'µs', (m) => saveAndRestore(m.fragments())),
+];

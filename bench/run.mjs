@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { createMeasurements } from './measure.mjs';
+import { cellsOf, machine, verdictOf, writePage } from './page.mjs';
+import { ROWS } from './rows.mjs';
+
+const USAGE = `usage: run.mjs [options]   times Chicane beside Rapier and Jolt, and sets each figure against its target
+
+  --only PATTERN          a regular expression that picks rows by their names, such as ^racing/.*/native
+  --peers run|reuse|skip  run them (default), take their last times from build/bench, or leave them out
+  --repeats N             runs of ours to take the median of (default 5)
+  --write                 rewrite the table and the plot of docs/performance.md; needs every row and --peers run
+
+A missed target does not change the exit status: times depend on the machine and on what else it is doing.`;
+
+function readOptions() {
+  const text = (fallback) => ({ type: 'string', default: fallback });
+  try {
+    const { values } = parseArgs({ options: { only: text(''), peers: text('run'), repeats: text('5'), write: { type: 'boolean' } } });
+    const rows = ROWS.filter(({ id }) => new RegExp(values.only).test(id));
+    const whole = rows.length === ROWS.length && values.peers === 'run';
+    if (rows.length && ['run', 'reuse', 'skip'].includes(values.peers) && /^[1-9]\d*$/.test(values.repeats) && (whole || !values.write)) {
+      return { ...values, rows, repeats: Number(values.repeats) };
+    }
+  } catch (error) {
+    console.error(error.message);
+  }
+  console.error(USAGE);
+  return process.exit(2);
+}
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const options = readOptions();
+const measurements = createMeasurements(options);
+const results = [];
+console.log(`${machine()}${options.peers === 'reuse' ? '; the peers\' times are from an earlier run' : ''}`);
+for (const row of options.rows) {
+  results.push({ ...row, ...(await row.measure(measurements)) });
+  const [work, measured, target, verdict] = cellsOf(results.at(-1)).map((cell) => cell.replaceAll('`', ''));
+  console.log(`${row.id.padEnd(24)} ${work.padEnd(48)} ${measured.padEnd(18)} ${verdict.padEnd(6)} ${target}`.trimEnd());
+}
+const count = (verdict) => results.filter((result) => verdictOf(result) === verdict).length;
+console.log(`bench: ${count('met')} targets met, ${count('MISSED')} missed`);
+if (options.write) {
+  writePage(results);
+}

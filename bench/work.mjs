@@ -1,0 +1,59 @@
+// The scenes and tracks that are timed. Those of the proving ground are its own, at seed 1.
+import { readFileSync } from 'node:fs';
+import { TRACKS, debris, race, racing } from '../proving/cases/racing.mjs';
+import { wallGuard } from '../proving/cases/walls.mjs';
+import { randomSource, range } from '../proving/lib/math.mjs';
+import { addBody } from '../proving/lib/scene.mjs';
+
+const casesOf = (gate) => gate.cases(randomSource(1));
+const open = (cars) => race(randomSource(1), TRACKS.open, { speed: 2.5, abreast: 1, cars }).scene;
+
+/** `open`, brought to `triangles` in all by rough land that lies 0.2 to 0.3 m under the whole of it. */
+function openOverLand(triangles) {
+  const [WIDTH, PIECE] = [24, 16];
+  const scene = open(8);
+  const quads = (triangles - scene.bodies[0].colliders.reduce((sum, { indices }) => sum + indices.length / 3, 0)) / 2;
+  const tiles = Math.ceil(Math.sqrt(quads) / PIECE);
+  const cell = WIDTH / (tiles * PIECE);
+  const vertex = (i, j) => [i * cell - WIDTH / 2, 0.05 * Math.sin(1.3 * i) * Math.cos(0.7 * j) - 0.25, j * cell - WIDTH / 2];
+  const corners = (quad) => [0, PIECE + 1, 1, 1, PIECE + 1, PIECE + 2].map((step) => step + quad + Math.floor(quad / PIECE));
+  const piece = (tile) => {
+    const [left, top] = [(tile % tiles) * PIECE, Math.floor(tile / tiles) * PIECE];
+    const points = range((PIECE + 1) ** 2).flatMap((n) => vertex(left + (n % (PIECE + 1)), top + Math.floor(n / (PIECE + 1))));
+    const indices = range(Math.min(PIECE ** 2, quads - tile * PIECE ** 2)).flatMap(corners);
+    return { shape: 'mesh', vertices: points.map((x) => Number(x.toFixed(6))), indices, friction: 0.8, restitution: 0, group: 1 };
+  };
+  addBody(scene, 'fixed', range(Math.ceil(quads / PIECE ** 2)).map(piece));
+  return scene;
+}
+
+export const RACING = Object.keys(TRACKS);
+
+export const SCENES = {
+  ...Object.fromEntries(RACING.map((name) => [name, () => casesOf(racing)[name].scene])),
+  '64-bodies': () => casesOf(debris)['64-bodies'].scene,
+  '640-bodies': () => casesOf(debris)['640-bodies'].scene,
+  '80-cars': () => open(80),
+  '5000-triangles': () => openOverLand(5000),
+  '500000-triangles': () => openOverLand(500000),
+};
+
+export const wallShots = () => Object.entries(casesOf(wallGuard)).map(([id, { scene }]) => [id, scene]);
+
+/** A source .glb in which every entity and magnet is only drawn. */
+export function withoutEntities(path) {
+  const glb = readFileSync(path);
+  const jsonEnd = 20 + glb.readUInt32LE(12);
+  const gltf = JSON.parse(glb.toString('utf8', 20, jsonEnd));
+  for (const node of gltf.nodes) {
+    if (['decoration', 'kinematic', 'conveyor', 'magnet'].includes(node.extras?.role)) {
+      node.extras = { role: 'visual' };
+    }
+  }
+  const text = Buffer.from(JSON.stringify(gltf));
+  const json = Buffer.concat([text, Buffer.alloc(-text.length & 3, ' ')]);
+  const result = Buffer.concat([glb.subarray(0, 20), json, glb.subarray(jsonEnd)]);
+  result.writeUInt32LE(result.length, 8);
+  result.writeUInt32LE(json.length, 12);
+  return result;
+}

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Runs a race outside the checkout from each way of getting Chicane, and requires one hash of them all.
+# The .deb is the one that `make package` left. The other ways clone the commit at HEAD.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+checkout=$PWD
+commit=$(git rev-parse HEAD)
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+cp -r tests/package/consumer assets/tracks/circuit.glb build/package/chicane_*.deb "$outside"
+cd "$outside"
+
+quietly() {
+  "$@" >log 2>&1 || { cat log >&2 && return 1; }
+}
+
+require_same() {
+  if [[ -z $2 || $2 != "$3" ]]; then
+    echo "FAIL $1: got \"$2\", expected \"$3\"" >&2
+    exit 1
+  fi
+  echo "ok   $1"
+}
+
+program_hash() {
+  "$1" race circuit --cars 2 --frames 300 --json | grep -o '"hash": "[0-9a-f]*"'
+}
+
+build_consumer() {
+  quietly cmake -G Ninja -S consumer -B "$1" "${@:2}"
+  quietly cmake --build "$1"
+}
+
+symbols() {
+  nm --defined-only --extern-only --format=just-symbols "$@" | sort -u
+}
+
+check_prefix() {
+  local name=$1 prefix=$2 libraries flags
+  libraries=$(dirname "$(find "$prefix" -name libchicane.a)")
+  require_same "$name: the program" "$(program_hash "$prefix/bin/chicane")" "$due_from_program"
+  require_same "$name: the manual" "$(man --warnings -M "$prefix/share/man" chicane 2>&1 | grep -c -e warning -e 'chicane race TRACK')" 1
+
+  require_same "$name: the static library's symbols" "$(symbols "$libraries/libchicane.a" | grep -vc '^chi_')" 0
+  require_same "$name: the shared library exports the headers' functions and no more" "$(symbols -D "$libraries/libchicane.so")" \
+    "$(cat "$prefix"/include/chicane/*.h | grep -Po '^CHI_API [^(]*\b\Kchi_\w+(?=\()' | sort -u)"
+
+  build_consumer "consumer-$name" -DCMAKE_PREFIX_PATH="$prefix"
+  require_same "$name: find_package, static" "$("consumer-$name/with_static" circuit.glb)" "$due"
+  require_same "$name: find_package, shared" "$("consumer-$name/with_shared" circuit.glb)" "$due"
+
+  read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs chicane)
+  cc consumer/race.c "${flags[@]}" -o with_pkg_config
+  require_same "$name: pkg-config" "$(LD_LIBRARY_PATH=$libraries ./with_pkg_config circuit.glb)" "$due"
+}
+
+due_from_program=$(program_hash "$checkout/build/package/chicane")
+
+# The consumer's own flags must not reach the results.
+build_consumer fetched -DCHICANE_URL="file://$checkout" -DCHICANE_COMMIT="$commit" -DCMAKE_C_FLAGS="-O1 -ffast-math"
+due=$(fetched/with_static circuit.glb)
+echo "ok   FetchContent"
+
+dpkg-deb --extract chicane_*.deb deb
+check_prefix deb "$outside/deb/usr"
+
+quietly git clone "file://$checkout" clone
+quietly git -C clone checkout "$commit"
+quietly cmake -G Ninja -S clone -B clone/build
+quietly cmake --build clone/build
+quietly cmake --install clone/build --prefix "$outside/an install"
+rm -rf clone
+mv "an install" moved
+check_prefix install "$outside/moved"
