@@ -25,6 +25,7 @@ typedef struct gltf {
     uint32_t node_count;
     uint32_t *scene; /* the nodes of the default scene, each after its parent */
     uint32_t scene_count;
+    bool finished; /* it was a .glb that needed no other file and no decoder */
     struct gltf_storage *storage;
 } gltf;
 
@@ -45,10 +46,21 @@ typedef struct gltf_triangles {
 chi_status chi_gltf_read_triangles(const gltf *model, uint32_t node, arena *memory, gltf_triangles *triangles,
                                    chi_error *error);
 
+/* The same triangles, one at a time and without memory. A failure of `visit` ends the call. */
+typedef chi_status (*gltf_visitor)(void *context, const vec3 corners[3]);
+chi_status chi_gltf_visit_triangles(const gltf *model, uint32_t node, gltf_visitor visit, void *context,
+                                    chi_error *error);
+
 /* Where a node stands, without its scale. -Z is kept, then +Y; under a mirror it is X that turns round. */
 chi_pose chi_gltf_pose(const gltf_node *node);
 
+/* As chi_fail, with `node "NAME": ` before the message. */
+#define chi_fail_at_node(error, status, node, ...) (chi_set_node_error(error, status, node, __VA_ARGS__), status)
+void chi_set_node_error(chi_error *error, chi_status status, const gltf_node *node, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
 /* Tells the options' `warn`, if there is one. */
 void chi_gltf_warn(const gltf *model, const char *format, ...) PRINTF_LIKE(2, 3);
+void chi_gltf_warn_at(const gltf *model, const gltf_node *node, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

@@ -7,11 +7,6 @@
 
 #include "chicane/model.h"
 
-/* As chi_fail, with `node "NAME": ` before the message. */
-#define chi_fail_at_node(error, status, node, ...) (chi_set_node_error(error, status, node, __VA_ARGS__), status)
-void chi_set_node_error(chi_error *error, chi_status status, const gltf_node *node, const char *format, ...)
-    PRINTF_LIKE(4, 5);
-
 bool chi_has_tag(const gltf_node *node, const char *key);
 chi_status chi_tag_boolean(const gltf_node *node, const char *key, bool *value, chi_error *error);
 /* A value outside low..high is CHI_ERROR_LIMIT. */

@@ -1,0 +1,134 @@
+/* Writes the options' scale, tags and patterns into the nodes, so that a baked file needs no options. */
+#include "import/gltf_storage.h"
+#include "import/words.h"
+
+#include <string.h>
+
+static void multiply(const json_value *numbers, double factor) {
+    for (uint32_t i = 0; i < json_length(numbers); i++) {
+        json_value *number = json_editable(json_item(numbers, i));
+        bool bottom_row = json_length(numbers) == 16 && i % 4 == 3;
+        if (json_is(number, JSON_NUMBER) && !bottom_row) {
+            number->number = clamp(number->number * factor, -HUGE_VALUE, HUGE_VALUE);
+        }
+    }
+}
+
+static chi_status scale_root(const gltf_item *item, void *context) {
+    (void)context;
+    arena *memory = &item->model->memory;
+    if (item->model->nodes[item->index].parent != CHI_NONE) {
+        return CHI_OK;
+    }
+    if (!chi_json_get(item->json, "matrix") && !chi_json_get(item->json, "scale")) {
+        json_value *ones = chi_json_extend(memory, chi_json_ensure(memory, item->json, "scale", JSON_ARRAY), 3);
+        for (int i = 0; ones && i < 3; i++) {
+            ones[i] = json_of_number(1);
+        }
+    }
+    multiply(chi_json_get(item->json, "matrix"), item->model->options.scale);
+    multiply(chi_json_get(item->json, "translation"), item->model->options.scale);
+    multiply(chi_json_get(item->json, "scale"), item->model->options.scale);
+    return CHI_OK;
+}
+
+/* It replaces the tag in any spelling, and null removes it. */
+static void set_tag(arena *memory, const json_value *node, const char *key, const json_value *value) {
+    const json_value *extras = chi_json_ensure(memory, node, "extras", JSON_OBJECT);
+    for (uint32_t i = json_members(extras); i-- > 0;) {
+        const char *present = json_key(extras, i);
+        if (chi_same_word(present, key) && (strcmp(present, key) != 0 || json_is(value, JSON_NULL))) {
+            chi_json_remove(extras, present);
+        }
+    }
+    if (!json_is(value, JSON_NULL)) {
+        chi_json_set(memory, extras, key, *value);
+    }
+}
+
+static void warn_of_no_match(const gltf *model, const char *option, const char *pattern) {
+    const char *guess = NULL;
+    bool near = false;
+    for (uint32_t i = 0; i < model->node_count && !near; i++) {
+        guess = chi_nearest_word(pattern, &model->nodes[i].name, 1, &near);
+    }
+    chi_gltf_warn(model, "%s: no node is named \"%s\"%s%s%s", option, pattern, near ? "; did you mean \"" : "",
+                  near ? guess : "", near ? "\"?" : "");
+}
+
+static void tag_matching(gltf *model, const char *option, const char *pattern, const json_value *tags) {
+    const json_value *nodes = gltf_list(model, "nodes");
+    bool matched = false;
+    for (uint32_t node = 0; node < model->node_count; node++) {
+        if (chi_matches_pattern(pattern, model->nodes[node].name)) {
+            matched = true;
+            for (uint32_t i = 0; i < json_members(tags); i++) {
+                set_tag(&model->memory, json_item(nodes, node), json_key(tags, i), json_member(tags, i));
+            }
+        }
+    }
+    if (!matched) {
+        warn_of_no_match(model, option, pattern);
+    }
+}
+
+static bool is_flat(const json_value *value) {
+    bool flat = !json_is(value, JSON_OBJECT);
+    for (uint32_t i = 0; i < json_length(value); i++) {
+        flat = flat && json_item(value, i)->type < JSON_ARRAY;
+    }
+    return flat;
+}
+
+static chi_status check_tags(const json_document *document, chi_error *error) {
+    if (!json_is(document->root, JSON_OBJECT)) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "tags: expected an object such as {\"Road\": {\"role\": \"ground\"}}");
+    }
+    for (uint32_t entry = 0; entry < json_members(document->root); entry++) {
+        const json_value *tags = json_member(document->root, entry);
+        bool sound = json_is(tags, JSON_OBJECT);
+        for (uint32_t i = 0; i < json_members(tags); i++) {
+            sound = sound && is_flat(json_member(tags, i));
+        }
+        if (!sound) {
+            return chi_fail(error, CHI_ERROR_FORMAT,
+                            "tags: line %u: \"%.*s\" needs an object of plain tags, such as {\"role\": \"wall\"}",
+                            chi_json_locate(document, tags).line, 64, json_key(document->root, entry));
+        }
+    }
+    return CHI_OK;
+}
+
+static chi_status fold_tags(gltf *model, chi_error *error) {
+    json_document document;
+    chi_error cause;
+    if (chi_json_parse(model->options.tags, model->options.tags_size, &model->memory, &document, &cause) != CHI_OK) {
+        return chi_fail(error, cause.status, "tags: %s", cause.message);
+    }
+    CHI_TRY(check_tags(&document, error));
+    for (uint32_t i = 0; i < json_members(document.root); i++) {
+        tag_matching(model, "tags", json_key(document.root, i), json_member(document.root, i));
+    }
+    return CHI_OK;
+}
+
+chi_status chi_gltf_fold_options(gltf *model, chi_error *error) {
+    const chi_bake_options *options = &model->options;
+    if (!(options->scale > 0) || !is_finite(options->scale)) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "the scale is %g; it must be finite and above 0", options->scale);
+    }
+    if (options->scale != 1) {
+        CHI_TRY(chi_gltf_each(model, "nodes", "node", scale_root, NULL, error));
+    }
+    if (options->tags) {
+        CHI_TRY(fold_tags(model, error));
+    }
+    const json_value tag[] = {chi_json_of_string("ignore"), {.type = JSON_BOOLEAN, .boolean = true}};
+    for (size_t i = 0; i < options->ignore_count; i++) {
+        if (!options->ignore || !options->ignore[i]) {
+            return chi_fail(error, CHI_ERROR_ARGUMENT, "pattern %zu to ignore is NULL", i);
+        }
+        tag_matching(model, "ignore", options->ignore[i], &(json_value){.type = JSON_OBJECT, .count = 1, .items = tag});
+    }
+    return model->memory.failed ? chi_out_of_memory(error) : CHI_OK;
+}
