@@ -1,0 +1,47 @@
+/* The constants of the physics version. Changing one changes trajectories. */
+#ifndef CHI_DYNAMICS_TOLERANCES_H
+#define CHI_DYNAMICS_TOLERANCES_H
+
+#define FRAME_TIME (1.0 / 60)
+
+/* m: how deep the default policy lets a shape sink into what it already touches. */
+#define SINK_BOUND 2.5e-4
+/* Normals that are 30 degrees or more apart belong to different surfaces. */
+#define SAME_SURFACE_COSINE 0.866
+/* Contacts with one surface whose normals are within 18 degrees share a manifold and its friction. */
+#define CLUSTER_COSINE 0.95
+/* Normals within a degree are the same normal. */
+#define SAME_NORMAL_COSINE 0.99985
+
+/* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
+#define MOVE_ROTATION 0.25
+/* A wheel with corners lands on each one, and loses half the speed it should unless steps are this much finer. */
+#define CORNERED_WHEEL_DIVISIONS 4
+
+/* In allowed linear errors: a face this near is solved, as a body falls nearly as far in one substep. */
+#define FACE_TOUCH_ERRORS 5.0
+/* In allowed linear errors: a contact lasts until it has opened this far, so that chatter is no event. */
+#define RELEASE_ERRORS 10.0
+/* m: a later hit is solved together with the first if its pair has no further than this to travel. */
+#define BATCH_TRAVEL 0.012
+
+/* m/s: a slower approach does not bounce, is no impact, and may be warm started from. */
+#define IMPACT_SPEED 0.1
+/* The share of an overlap that one substep pushes out. */
+#define PUSH_SHARE 0.5
+/* m/s: the fastest push, so that a body that starts deep inside another slides out and is not flung. */
+#define PUSH_SPEED 1.0
+/* m/s: below this speed the residual shrinks in proportion, so that what rests does not creep... */
+#define RESIDUAL_FULL_SPEED 1.0
+/* ...down to this share of it. */
+#define RESIDUAL_LEAST_SHARE 0.01
+/* m/s^2: a crushed body's contact forces grow without end, so no more than this is remembered. */
+#define REMEMBERED_ACCELERATION 1e4
+
+/* m: how far an assembly may stray from a straight line before its island is looked at again. */
+#define ISLAND_SLACK 1e-3
+
+/* m: a magnet's strength is its pull at this distance, and at any less. */
+#define MAGNET_DISTANCE 0.01
+
+#endif
