@@ -87,7 +87,7 @@ chi_status chi_check_body(chi_body_def *def, chi_error *error) {
     return CHI_OK;
 }
 
-static chi_status check_material(const chi_material *material, chi_error *error) {
+chi_status chi_check_material(const chi_material *material, chi_error *error) {
     CHI_TRY(chi_check_range("friction", material->friction, 0, MAX_FRICTION, error));
     CHI_TRY(chi_check_range("restitution", material->restitution, 0, 1, error));
     CHI_TRY(chi_check_range("rolling_resistance", material->rolling_resistance, 0, MAX_FRICTION, error));
@@ -99,7 +99,7 @@ static chi_status check_regions(const chi_collider_def *def, chi_error *error) {
     CHI_TRY(check_present("triangle_regions", def->triangle_regions, error));
     for (uint32_t i = 0; i < def->region_count; i++) {
         chi_error cause;
-        if (check_material(&def->regions[i], &cause) != CHI_OK) {
+        if (chi_check_material(&def->regions[i], &cause) != CHI_OK) {
             return chi_fail(error, cause.status, "regions[%u].%s", i, cause.message);
         }
     }
@@ -146,7 +146,7 @@ chi_status chi_check_collider(chi_collider_def *def, chi_body_type body_type, ch
     CHI_TRY(chi_check_vector("position", def->position, MAX_COORDINATE, error));
     CHI_TRY(chi_check_rotation("rotation", &def->rotation, error));
     CHI_TRY(chi_check_range("mass", def->mass, 0, MAX_MASS, error));
-    CHI_TRY(check_material(&def->material, error));
+    CHI_TRY(chi_check_material(&def->material, error));
     CHI_TRY(chi_check_length("surface_velocity", def->surface_velocity, MAX_SPEED, error));
     if (def->sensor && def->mass_only) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "sensor and mass_only cannot both be set");

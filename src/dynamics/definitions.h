@@ -5,6 +5,7 @@
 #include "chicane/model.h"
 
 chi_status chi_check_settings(const chi_settings *settings, chi_error *error);
+chi_status chi_check_material(const chi_material *material, chi_error *error);
 chi_status chi_check_motor(const chi_motor *motor, chi_error *error);
 chi_status chi_check_magnet(const chi_magnet_def *def, chi_error *error);
 

@@ -85,6 +85,9 @@ static chi_status read_member(const field_reader *reader, const json_value *valu
         return CHI_OK;
     case FIELD_WORD:
         return read_word(reader, value, field, member);
+    case FIELD_STRING:
+        *(const json_value **)member = value;
+        return json_is(value, JSON_STRING) ? CHI_OK : refuse_type(reader, value, field->key, "a string");
     case FIELD_ARRAY:
         *(const json_value **)member = value;
         return json_is(value, JSON_ARRAY) ? CHI_OK : refuse_type(reader, value, field->key, "an array");
@@ -124,6 +127,19 @@ chi_status chi_fields_read(const field_reader *reader, const json_value *object,
         if (fields[i].required && !given[i]) {
             return chi_fields_refuse(reader, object, "%s needs \"%s\"", what, keys[i]);
         }
+    }
+    return CHI_OK;
+}
+
+chi_status chi_fields_check_format(const field_reader *reader, const char *kind, const char *format, int version) {
+    const json_value *root = reader->document.root;
+    if (!chi_same_word(json_text(chi_json_find(root, "format"), ""), format)) {
+        return chi_fail(reader->error, CHI_ERROR_FORMAT, "this is not a %s: it lacks \"format\": \"%s\"", kind, format);
+    }
+    double given = 0;
+    if (chi_json_to_number(chi_json_find(root, "version"), &given) && given != version) {
+        return chi_fail(reader->error, CHI_ERROR_VERSION, "the %s has version %g, and this release reads version %d",
+                        kind, given, version);
     }
     return CHI_OK;
 }

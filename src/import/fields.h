@@ -15,7 +15,8 @@ typedef enum field_type {
     FIELD_VECTOR,   /* chi_vec3 */
     FIELD_ROTATION, /* chi_quat */
     FIELD_WORD,     /* an enumeration: the word's place in `words` */
-    FIELD_ARRAY,    /* const json_value *, for the caller to read */
+    FIELD_STRING,   /* const json_value *, for the caller to read */
+    FIELD_ARRAY,    /* the same */
     FIELD_OBJECT    /* the same */
 } field_type;
 
@@ -35,6 +36,10 @@ typedef struct field_reader {
 /* Fails with "line L, column C: " and the message. */
 chi_status chi_fields_refuse(const field_reader *reader, const json_value *place, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Checks the root's "format" and "version". Call it first, so that another kind of file, or a later version, is not
+ * refused for one of its keys. */
+chi_status chi_fields_check_format(const field_reader *reader, const char *kind, const char *format, int version);
 
 /* `what` names the object in messages, as in "a body". Members whose key is absent keep their values. */
 chi_status chi_fields_read(const field_reader *reader, const json_value *object, const char *what,

@@ -21,8 +21,4 @@ struct chi_scene {
     chi_magnet_def *magnets;
 };
 
-/* The definition's arrays are put in `memory`. */
-chi_status chi_scene_read_collider(const field_reader *reader, const json_value *object, arena *memory,
-                                   chi_collider_def *def);
-
 #endif

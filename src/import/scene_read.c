@@ -1,6 +1,6 @@
 #include "import/scene.h"
 
-#include "import/words.h"
+#include "import/collider_fields.h"
 
 enum { SCENE_VERSION = 1, MAX_SCENE_ITEMS = 1 << 18 };
 
@@ -65,6 +65,14 @@ static const json_field BODY[] = {
     {"motion", FIELD_OBJECT, AT(body_draft, motion)},
 };
 
+static const json_field COLLIDER[] = {
+    {"group", FIELD_COUNT, AT(collider_fields, def.group)},
+    {"category", FIELD_COUNT, AT(collider_fields, def.filter.category)},
+    {"mask", FIELD_COUNT, AT(collider_fields, def.filter.mask)},
+    {"surface_velocity", FIELD_VECTOR, AT(collider_fields, def.surface_velocity)},
+    {"sensor", FIELD_FLAG, AT(collider_fields, def.sensor)},
+};
+
 static const json_field MOTION[] = {
     {"curve", FIELD_WORD, AT(chi_motion, curve), .required = true, .words = CURVE_WORDS},
     {"axis", FIELD_VECTOR, AT(chi_motion, axis), .required = true},
@@ -124,7 +132,10 @@ static chi_status read_body(const field_reader *reader, const json_value *object
     colliders->items = allocate_items(reader, scene, draft.colliders, "colliders", &scene->collider_count,
                                       sizeof *colliders->items, &status);
     for (uint32_t i = 0; status == CHI_OK && i < colliders->count; i++) {
-        status = chi_scene_read_collider(reader, json_item(draft.colliders, i), &scene->memory, &colliders->items[i]);
+        collider_fields collider = {.def = chi_default_collider_def()};
+        const json_value *item = json_item(draft.colliders, i);
+        status = chi_read_collider(reader, item, COLLIDER, COUNT_OF(COLLIDER), &scene->memory, &collider);
+        colliders->items[i] = collider.def;
     }
     return status;
 }
@@ -187,21 +198,8 @@ static chi_status read_magnets(const field_reader *reader, const json_value *arr
     return status;
 }
 
-/* Before anything else, so that another kind of file, or a later version, is not refused for one of its keys. */
-static chi_status check_format(const json_value *root, chi_error *error) {
-    if (!chi_same_word(json_text(chi_json_find(root, "format"), ""), FORMAT_WORDS[0])) {
-        return chi_fail(error, CHI_ERROR_FORMAT, "this is not a scene: it lacks \"format\": \"%s\"", FORMAT_WORDS[0]);
-    }
-    double version = 0;
-    if (chi_json_to_number(chi_json_find(root, "version"), &version) && version != SCENE_VERSION) {
-        return chi_fail(error, CHI_ERROR_VERSION, "the scene has version %g, and this release reads version %d",
-                        version, SCENE_VERSION);
-    }
-    return CHI_OK;
-}
-
 static chi_status read_scene(const field_reader *reader, chi_scene *scene) {
-    CHI_TRY(check_format(reader->document.root, reader->error));
+    CHI_TRY(chi_fields_check_format(reader, "scene", FORMAT_WORDS[0], SCENE_VERSION));
     scene->settings = chi_default_settings();
     scene_draft draft = {.gravity = scene->settings.gravity};
     CHI_TRY(chi_fields_read(reader, reader->document.root, "a scene", SCENE, COUNT_OF(SCENE), &draft));

@@ -158,11 +158,21 @@ const named_material *chi_find_material(const char *name) {
     return NULL;
 }
 
-chi_status chi_tag_material(const gltf_node *node, const named_material **material, chi_error *error) {
-    const char *names[COUNT_OF(materials)];
+static void list_materials(const char *names[COUNT_OF(materials)]) {
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
         names[i] = materials[i].name;
     }
+}
+
+const char *chi_nearest_material(const char *name) {
+    const char *names[COUNT_OF(materials)];
+    list_materials(names);
+    return chi_nearest_word(name, names, COUNT_OF(names), NULL);
+}
+
+chi_status chi_tag_material(const gltf_node *node, const named_material **material, chi_error *error) {
+    const char *names[COUNT_OF(materials)];
+    list_materials(names);
     uint32_t index = CHI_NONE;
     CHI_TRY(chi_tag_word(node, "material", names, COUNT_OF(names), &index, error));
     if (index != CHI_NONE) {

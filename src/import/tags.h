@@ -32,6 +32,7 @@ typedef struct named_material {
 
 /* NULL for an unknown name. */
 const named_material *chi_find_material(const char *name);
+const char *chi_nearest_material(const char *name);
 chi_status chi_tag_material(const gltf_node *node, const named_material **material, chi_error *error);
 
 #endif

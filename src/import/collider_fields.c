@@ -1,17 +1,12 @@
-#include "import/scene.h"
+#include "import/collider_fields.h"
 
 #include "import/words.h"
 
 #include <string.h>
 
-typedef struct collider_draft {
-    chi_collider_def def;
-    const json_value *points, *indices, *regions, *triangle_regions;
-} collider_draft;
-
-#define KEY(name, kind, member) {.key = (name), .type = (kind), .offset = offsetof(collider_draft, member)}
+#define KEY(name, kind, member) {.key = (name), .type = (kind), .offset = offsetof(collider_fields, member)}
 #define NEEDED(name, kind, member)                                                                                     \
-    {.key = (name), .type = (kind), .offset = offsetof(collider_draft, member), .required = true}
+    {.key = (name), .type = (kind), .offset = offsetof(collider_fields, member), .required = true}
 
 static const char *const SHAPE_WORDS[] = {"sphere", "capsule", "box", "cylinder", "hull", "mesh", NULL};
 
@@ -24,15 +19,10 @@ static const json_field COMMON[] = {
     KEY("susceptibility", FIELD_NUMBER, def.material.susceptibility),
     KEY("minimum_friction", FIELD_FLAG, def.material.minimum_friction),
     KEY("minimum_restitution", FIELD_FLAG, def.material.minimum_restitution),
-    {"shape", FIELD_WORD, offsetof(collider_draft, def.shape.type), true, SHAPE_WORDS},
+    {"shape", FIELD_WORD, offsetof(collider_fields, def.shape.type), true, SHAPE_WORDS},
     KEY("position", FIELD_VECTOR, def.position),
     KEY("rotation", FIELD_ROTATION, def.rotation),
     KEY("mass", FIELD_NUMBER, def.mass),
-    KEY("group", FIELD_COUNT, def.group),
-    KEY("category", FIELD_COUNT, def.filter.category),
-    KEY("mask", FIELD_COUNT, def.filter.mask),
-    KEY("surface_velocity", FIELD_VECTOR, def.surface_velocity),
-    KEY("sensor", FIELD_FLAG, def.sensor),
     KEY("mass_only", FIELD_FLAG, def.mass_only),
 };
 
@@ -56,16 +46,19 @@ static const struct {
 };
 
 /* Which keys a collider has depends on its shape. With no known shape, only that key is looked at. */
-static chi_status read_keys(const field_reader *reader, const json_value *object, collider_draft *draft) {
+static chi_status read_keys(const field_reader *reader, const json_value *object, const json_field *more,
+                            size_t more_count, collider_fields *draft) {
     const json_value *word = chi_json_find(object, "shape");
     uint32_t shape = chi_word_index(json_text(word, ""), SHAPE_WORDS, COUNT_OF(SHAPES));
     if (shape == CHI_NONE && json_is(object, JSON_OBJECT)) {
         return chi_fields_refuse(reader, word ? word : object,
                                  "a collider needs a \"shape\": sphere, capsule, box, cylinder, hull or mesh");
     }
-    json_field fields[COUNT_OF(COMMON) + MOST_SHAPE_KEYS];
-    size_t count = COUNT_OF(COMMON);
+    json_field fields[MAX_FIELDS];
+    size_t count = COUNT_OF(COMMON) + more_count;
+    CHI_ASSERT(count + MOST_SHAPE_KEYS <= MAX_FIELDS);
     memcpy(fields, COMMON, sizeof COMMON);
+    memcpy(fields + COUNT_OF(COMMON), more, more_count * sizeof *more);
     for (size_t i = 0; shape != CHI_NONE && i < MOST_SHAPE_KEYS && SHAPES[shape].fields[i].key; i++) {
         fields[count++] = SHAPES[shape].fields[i];
     }
@@ -110,7 +103,7 @@ static chi_status read_indices(const field_reader *reader, const json_value *arr
     return CHI_OK;
 }
 
-static chi_status read_regions(const field_reader *reader, collider_draft *draft, arena *memory) {
+static chi_status read_regions(const field_reader *reader, collider_fields *draft, arena *memory) {
     uint32_t count = json_length(draft->regions), triangles = draft->def.shape.triangle_count;
     if (count == 0 || count > UINT8_MAX + 1 || json_length(draft->triangle_regions) != triangles) {
         return chi_fields_refuse(reader, draft->regions ? draft->regions : draft->triangle_regions,
@@ -123,7 +116,7 @@ static chi_status read_regions(const field_reader *reader, collider_draft *draft
         return chi_out_of_memory(reader->error);
     }
     for (uint32_t i = 0; i < count; i++) {
-        collider_draft region = {.def.material = draft->def.material};
+        collider_fields region = {.def.material = draft->def.material};
         CHI_TRY(chi_fields_read(reader, json_item(draft->regions, i), "a region", COMMON, MATERIAL_KEYS, &region));
         regions[i] = region.def.material;
     }
@@ -142,19 +135,14 @@ static chi_status read_regions(const field_reader *reader, collider_draft *draft
     return CHI_OK;
 }
 
-chi_status chi_scene_read_collider(const field_reader *reader, const json_value *object, arena *memory,
-                                   chi_collider_def *def) {
-    collider_draft draft = {.def = chi_default_collider_def()};
-    CHI_TRY(read_keys(reader, object, &draft));
-    if (draft.points) {
-        CHI_TRY(read_points(reader, draft.points, memory, &draft.def.shape));
+chi_status chi_read_collider(const field_reader *reader, const json_value *object, const json_field *more,
+                             size_t more_count, arena *memory, collider_fields *draft) {
+    CHI_TRY(read_keys(reader, object, more, more_count, draft));
+    if (draft->points) {
+        CHI_TRY(read_points(reader, draft->points, memory, &draft->def.shape));
     }
-    if (draft.indices) {
-        CHI_TRY(read_indices(reader, draft.indices, memory, &draft.def.shape));
+    if (draft->indices) {
+        CHI_TRY(read_indices(reader, draft->indices, memory, &draft->def.shape));
     }
-    if (draft.regions || draft.triangle_regions) {
-        CHI_TRY(read_regions(reader, &draft, memory));
-    }
-    *def = draft.def;
-    return CHI_OK;
+    return draft->regions || draft->triangle_regions ? read_regions(reader, draft, memory) : CHI_OK;
 }
