@@ -45,7 +45,8 @@ CHI_API chi_wire_decoder *chi_wire_decoder_create(const chi_stage *stage, const 
 CHI_API void chi_wire_decoder_destroy(chi_wire_decoder *decoder);
 
 /* For bytes from anywhere: it fills the frame, or changes nothing. A delta that does not follow the
- * last message taken is a CHI_ERROR_MISMATCH; any key frame starts afresh. */
+ * last message taken is a CHI_ERROR_MISMATCH; any key frame starts afresh. With a NULL frame it
+ * only takes the message, which is the quick way to catch up. */
 CHI_API chi_status chi_wire_decode(chi_wire_decoder *decoder, const void *bytes, size_t size, chi_render_frame *frame,
                                    chi_error *error);
 

@@ -1,6 +1,8 @@
 export { load } from './chicane.js';
 export { ChicaneError } from './error.js';
 export { FRAMES_PER_SECOND, MAX_CARS } from './generated/abi.js';
+export { join } from './net/client.js';
+export { RefusalError } from './net/link.js';
 export { FIRE_BLADE, FIRE_LAUNCHER } from './race.js';
 export { NONE } from './simulation.js';
 export { WIRE_PRECISION } from './wire.js';
@@ -13,6 +15,8 @@ export type { ErrorCode } from './error.js';
 export type { Model } from './model.js';
 export type { Options } from './native/link.js';
 export type { Bytes } from './native/memory.js';
+export type { Client, ClientPhase, JoinOptions } from './net/client.js';
+export type { RefusalCode, Seat } from './net/protocol.js';
 export type { Input, Race, RaceOptions, RaceOutput } from './race.js';
 export type { Recorder } from './recorder.js';
 export type { Recording } from './recording.js';

@@ -1,0 +1,218 @@
+import type { Chicane } from '../chicane.js';
+import * as abi from '../generated/abi.js';
+import type { Input, Race } from '../race.js';
+import type { RenderFrame } from '../render-frame.js';
+import type { Stage } from '../stage.js';
+import type { Track } from '../track.js';
+import { ServerClock } from './clock.js';
+import { Link, type SocketClass } from './link.js';
+import { Player } from './player.js';
+import { type Ending, type Seat, type ServerMessage, refuseMessage, writeHello, writePing } from './protocol.js';
+import type { Role } from './role.js';
+import { Spectator } from './spectator.js';
+
+const PING_MS = 250;
+/** A page that is not drawn, such as a hidden tab, is kept in the race by the ping's timer after this long. */
+const UNATTENDED_MS = 400;
+
+export interface JoinOptions {
+  /** Such as `ws://127.0.0.1:8000/race`. */
+  url: string | URL;
+  /** Admitted from the server's `/track.glb`. */
+  track: Track;
+  /** From the players' link. Without one the client spectates. */
+  token?: string;
+  /** Cut to 64 bytes. */
+  name?: string;
+  /** Where there is no global one, as in Node 20: the class of the `ws` package, for example. */
+  WebSocket?: SocketClass;
+}
+
+/** 'over' is the race's proper end, and 'closed' any other. */
+export type ClientPhase = 'lobby' | 'countdown' | 'racing' | 'over' | 'closed';
+
+/** A player or a spectator of `chicane serve`. Call `update` once for each picture, and draw `frame`. */
+export class Client implements Disposable {
+  readonly stage: Stage;
+  readonly frame: RenderFrame;
+  /** The player's car, and the race that the player simulates. A spectator has neither. */
+  readonly car: number | undefined;
+  readonly race: Race | undefined;
+  /** One seat for each car. It is a new array after every change. */
+  roster: readonly Seat[] = [];
+  /** Why the phase is 'closed': a `RefusalError` if the server said why. */
+  error: Error | undefined;
+
+  readonly #link: Link;
+  readonly #role: Role;
+  readonly #clock = new ServerClock();
+  readonly #timer: ReturnType<typeof setInterval>;
+  #state: 'lobby' | 'started' | 'over' | 'closed' = 'lobby';
+  #ending: Ending | undefined;
+  #input: abi.Input = { throttle: 0, brake: 0, fire: 0 };
+  #attendedAt = performance.now();
+
+  /** @internal */
+  constructor(link: Link, stage: Stage, seat?: { car: number; race: Race }) {
+    this.#link = link;
+    this.stage = stage;
+    this.frame = stage.createFrame();
+    this.car = seat?.car;
+    this.race = seat?.race;
+    this.#role = seat
+      ? new Player({ ...seat, frame: this.frame, clock: this.#clock, send: link.send })
+      : new Spectator(stage.createDecoder(), this.frame);
+    this.#timer = setInterval(() => {
+      this.#keepAlive();
+    }, PING_MS);
+    link.listen({
+      message: (message) => {
+        this.#receive(message);
+      },
+      closed: (error) => {
+        // A server that has sent the end may go; what it sent is still played.
+        if (!this.#ending) {
+          this.#stop('closed', error);
+        }
+      },
+    });
+  }
+
+  get phase(): ClientPhase {
+    if (this.#state !== 'started') {
+      return this.#state;
+    }
+    return this.#ending || (this.#clock.frameAt(performance.now()) ?? -1) >= 0 ? 'racing' : 'countdown';
+  }
+
+  /** Seconds until the start, in the countdown. */
+  get countdown(): number {
+    return Math.max(0, -(this.#clock.frameAt(performance.now()) ?? 0) / abi.FRAMES_PER_SECOND);
+  }
+
+  /** In milliseconds, once the countdown has begun. */
+  get roundTrip(): number | undefined {
+    return this.#clock.roundTrip;
+  }
+
+  /** The sentence of `error`. */
+  get reason(): string | undefined {
+    return this.error?.message;
+  }
+
+  /** A player's latest confirmed hash. A spectator learns only the last. */
+  get hash(): string | undefined {
+    return this.#role instanceof Player ? this.#role.hash : this.#ending?.hash;
+  }
+
+  /** Brings `frame` up to the present, with the player's controls as they are now. Returns the events since last time. */
+  update({ throttle = 0, brake = 0, fire = 0 }: Input = {}): abi.RaceEvent[] {
+    const input = { throttle, brake, fire };
+    // Checked here, so that the caller's mistake throws and does not end the connection.
+    const { native } = this.stage;
+    native.memory.scoped(() => native.define(abi.Input, input, input, 'input'));
+    this.#input = input;
+    this.#attendedAt = performance.now();
+    return this.#advance();
+  }
+
+  /** Leaves the race. The stage, the frame and the race can still be read. */
+  close(): void {
+    this.#stop('closed', new Error('the client has left'));
+  }
+
+  /** Leaves, and frees the stage, the frame and the race. */
+  dispose(): void {
+    this.close();
+    this.race?.dispose();
+    this.frame.dispose();
+    this.stage.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  get #stopped(): boolean {
+    return this.#state === 'over' || this.#state === 'closed';
+  }
+
+  #stop(state: 'over' | 'closed', error?: Error): void {
+    if (!this.#stopped) {
+      this.#state = state;
+      this.error = error;
+      clearInterval(this.#timer);
+      this.#role.dispose();
+      this.#link.close();
+    }
+  }
+
+  #advance(): abi.RaceEvent[] {
+    if (this.#stopped) {
+      return [];
+    }
+    try {
+      const events = this.#role.update(performance.now(), this.#input);
+      if (this.#ending && this.#role.finish(this.#ending)) {
+        this.#stop('over');
+      }
+      return events;
+    } catch (error) {
+      this.#stop('closed', error as Error);
+      return [];
+    }
+  }
+
+  #keepAlive(): void {
+    this.#link.send(writePing(performance.now()));
+    if (performance.now() - this.#attendedAt > UNATTENDED_MS) {
+      this.#advance();
+    }
+  }
+
+  #receive(message: ServerMessage): void {
+    if (message.type === 'roster') {
+      this.roster = message.seats;
+      if (this.#state === 'lobby' && message.phase !== 'lobby') {
+        this.#state = 'started';
+        this.#link.send(writePing(performance.now()));
+      }
+    } else if (message.type === 'pong') {
+      if (message.running) {
+        this.#clock.add(message.sentAt, performance.now(), message.clock);
+      }
+    } else if (message.type === 'end') {
+      this.#ending = message;
+    } else {
+      this.#role.receive(message);
+    }
+  }
+}
+
+async function takeSeat(link: Link, stage: Stage, car: number) {
+  const snapshot = await link.next();
+  if (snapshot.type !== 'snapshot' || car >= stage.cars.length) {
+    refuseMessage('no car to drive');
+  }
+  const race = stage.createRace();
+  race.restore(snapshot.bytes);
+  return { car, race };
+}
+
+/** Joins a race that `chicane serve` hosts. If the server turns us away, it rejects with a `RefusalError`. */
+export async function join(chicane: Chicane, { url, track, token, name = '', WebSocket }: JoinOptions): Promise<Client> {
+  const { physicsVersion } = chicane;
+  const hello = writeHello({ player: token !== undefined, physicsVersion, cid: track.info.cid, token: token ?? '', name });
+  const link = new Link(url, hello, WebSocket);
+  try {
+    const welcome = await link.next();
+    if (welcome.type !== 'welcome') {
+      refuseMessage('no welcome');
+    }
+    const stage = chicane.openStage(track, welcome.description);
+    return new Client(link, stage, welcome.car === undefined ? undefined : await takeSeat(link, stage, welcome.car));
+  } catch (error) {
+    link.close();
+    throw error;
+  }
+}
