@@ -20,7 +20,7 @@ typedef struct chi_hit {
 CHI_API chi_status chi_world_cast_ray(const chi_world *world, chi_point origin, chi_vec3 translation, uint32_t mask,
                                       chi_hit *hit, chi_error *error);
 
-/* The shape is any but a mesh. */
+/* The shape is any but a mesh. One that starts touching, and slides along or away, does not hit. */
 CHI_API chi_status chi_world_cast_shape(const chi_world *world, const chi_shape *shape, chi_pose pose,
                                         chi_vec3 translation, uint32_t mask, chi_hit *hit, chi_error *error);
 

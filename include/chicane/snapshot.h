@@ -11,6 +11,7 @@ extern "C" {
 /* No snapshot of a world of this model is larger. */
 CHI_API size_t chi_model_snapshot_capacity(const chi_model *model);
 
+/* Sets `size` also when the capacity is too small, which is CHI_ERROR_LIMIT. */
 CHI_API chi_status chi_world_save(const chi_world *world, void *bytes, size_t capacity, size_t *size, chi_error *error);
 
 /* For bytes from anywhere. It checks everything, and succeeds whole or changes nothing. */
@@ -21,10 +22,10 @@ CHI_API chi_status chi_world_restore(chi_world *world, const void *bytes, size_t
 CHI_API chi_status chi_world_restore_own(chi_world *world, const void *bytes, size_t size, chi_error *error);
 
 /* As chi_world_restore, but it also takes an older format or another physics version. Poses and
- * velocities are kept; the run goes on under this version's physics. */
+ * velocities are kept, and contacts begin anew; the run goes on under this version's physics. */
 CHI_API chi_status chi_world_upgrade(chi_world *world, const void *bytes, size_t size, chi_error *error);
 
-/* Of everything that a snapshot holds. */
+/* Of all the state that a snapshot holds; not of the versions, digest and settings that head it. */
 CHI_API uint64_t chi_world_hash(const chi_world *world);
 
 typedef struct chi_difference {
