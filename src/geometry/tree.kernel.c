@@ -125,7 +125,7 @@ static inline void narrow_probe(const tree *searched, const tree_probe *probe, f
 
 uint32_t KERNEL(chi_tree_probe_kernel)(const tree *searched, const tree_probe *probe, const uint32_t *twigs,
                                        uint32_t twig_count, twig_finds *finds) {
-    float_probe narrowed;
+    float_probe narrowed = {0};
     narrow_probe(searched, probe, &narrowed);
     uint32_t count = 0;
     for (uint32_t i = 0; i < twig_count; i++) {
