@@ -1,0 +1,226 @@
+#include "race/car.h"
+
+#include "base/check.h"
+#include "base/float_mode.h"
+#include "base/trigonometry.h"
+#include "race/rig.h"
+
+#include <string.h>
+
+#define MAX_REACH 10.0       /* m from the car's origin */
+#define MIN_RADIUS 1e-4      /* m, of a wheel or a ball */
+#define MIN_PART_MASS 1e-6   /* kg */
+#define MAX_PART_MASS 1e4    /* kg */
+#define MAX_TORQUE 1e5       /* N m */
+#define MAX_BLADE_SPEED 2e4  /* rad/s */
+#define MAX_SHOT_SPEED 500.0 /* m/s */
+
+enum { RIM_POINTS = 16, MAX_RELOAD_FRAMES = 3600 };
+
+static chi_status check_pose(chi_pose pose, chi_error *error) {
+    CHI_TRY(chi_check_vector("the position", pose.position, MAX_REACH, error));
+    return chi_check_range("the rotation's length", sqrt(quat_dot(pose.rotation, pose.rotation)), 1e-6, 1e6, error);
+}
+
+static chi_status check_part(const car_description *car, uint32_t index, chi_error *error) {
+    const car_part *part = &car->parts[index];
+    CHI_TRY(chi_check_whole("the role", part->role, index ? CAR_WHEEL : CAR_CHASSIS, index ? CAR_BLADE : CAR_CHASSIS,
+                            error));
+    CHI_TRY(check_pose(part->pose, error));
+    if (index == 0 && !(vec3_is_zero(part->pose.position) && vec3_is_zero(quat_vector(part->pose.rotation)))) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "the chassis is moved or turned within the car");
+    }
+    CHI_TRY(chi_check_range("the torque", part->torque, 0, MAX_TORQUE, error));
+    CHI_TRY(chi_check_range("the speed", part->speed, -MAX_BLADE_SPEED, MAX_BLADE_SPEED, error));
+    double mass = 0;
+    for (uint32_t i = 0; i < car->collider_count; i++) {
+        mass += car->colliders[i].part == index ? car->colliders[i].mass : 0;
+    }
+    return chi_check_range("the mass", mass, MIN_PART_MASS, MAX_PART_MASS, error);
+}
+
+static chi_status check_collider(const car_description *car, const car_collider *collider, chi_error *error) {
+    CHI_TRY(chi_check_id("part", collider->part, car->part_count, error));
+    CHI_TRY(chi_check_whole("the shape's type", collider->shape.type, CHI_SHAPE_SPHERE, CHI_SHAPE_HULL, error));
+    CHI_TRY(chi_check_whole("the colour", collider->colour, 0, 0xFFFFFF, error));
+    if (collider->shape.type == CHI_SHAPE_HULL) {
+        CHI_TRY(check_present("the hull's array of points", collider->shape.points, error));
+        CHI_TRY(chi_check_whole("the number of points", collider->shape.point_count, 4, CAR_MAX_HULL_POINTS, error));
+    }
+    return check_pose(collider->pose, error);
+}
+
+static chi_status check_launcher(const car_launcher *launcher, chi_error *error) {
+    CHI_TRY(chi_check_whole("the number of projectiles", launcher->projectile_count, 1, CAR_MAX_PROJECTILES, error));
+    CHI_TRY(check_pose(launcher->pose, error));
+    CHI_TRY(chi_check_range("a ball's radius", launcher->radius, MIN_RADIUS, 1, error));
+    CHI_TRY(chi_check_range("a ball's mass", launcher->mass, MIN_PART_MASS, MAX_PART_MASS, error));
+    CHI_TRY(chi_check_range("the speed", launcher->speed, 0, MAX_SHOT_SPEED, error));
+    return chi_check_whole("the reload time in frames", launcher->reload_frames, 1, MAX_RELOAD_FRAMES, error);
+}
+
+/* Says where in the car a check failed. */
+static chi_status placed(chi_status status, const char *kind, uint32_t index, chi_error *error) {
+    if (status != CHI_OK && error) {
+        chi_set_error(error, status, "%s %u of the car: %s", kind, index, error->message);
+    }
+    return status;
+}
+
+/* Formatting replaces control characters and malformed UTF-8, so a good name comes through it unchanged. */
+static bool is_plain_name(const char *name) {
+    if (!memchr(name, 0, CAR_MAX_NAME + 1)) {
+        return false;
+    }
+    chi_error formatted;
+    chi_set_error(&formatted, CHI_OK, "%s", name);
+    return strcmp(formatted.message, name) == 0;
+}
+
+static chi_status check_description(const car_description *car, chi_error *error) {
+    CHI_TRY(check_present("the car's description", car, error));
+    if (!is_plain_name(car->name)) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "the car's name must be plain UTF-8 text of at most %d bytes",
+                        CAR_MAX_NAME);
+    }
+    CHI_TRY(chi_check_whole("the number of the car's parts", car->part_count, 1, CAR_MAX_PARTS, error));
+    CHI_TRY(chi_check_whole("the number of the car's colliders", car->collider_count, 1, CAR_MAX_COLLIDERS, error));
+    for (uint32_t i = 0; i < car->collider_count; i++) {
+        CHI_TRY(placed(check_collider(car, &car->colliders[i], error), "collider", i, error));
+    }
+    for (uint32_t i = 0; i < car->part_count; i++) {
+        CHI_TRY(placed(check_part(car, i, error), "part", i, error));
+    }
+    return car->launcher.projectile_count ? placed(check_launcher(&car->launcher, error), "launcher", 0, error)
+                                          : CHI_OK;
+}
+
+/* Shapes and materials are the builder's to judge. */
+static chi_status check_with_builder(const chi_car *car, chi_error *error) {
+    chi_builder *builder = chi_builder_create(NULL, &car->memory.allocator, error);
+    if (!builder) {
+        return CHI_ERROR_MEMORY;
+    }
+    car_rig rig;
+    chi_rig_build(&rig, car, 0, builder);
+    chi_status status = chi_builder_check(builder, error);
+    chi_builder_destroy(builder);
+    return status;
+}
+
+/* Takes in a ball of a collider, at every angle of its part's hinge. */
+static void include_ball(chi_car *car, const car_collider *collider, vec3 centre, double radius) {
+    const car_part *part = &car->description.parts[collider->part];
+    quat rotation = quat_unit(collider->pose.rotation);
+    vec3 arm =
+        rotate(quat_unit(part->pose.rotation), pose_apply((chi_pose){collider->pose.position, rotation}, centre));
+    vec3 half = splat(radius);
+    if (part->role != CAR_CHASSIS) {
+        vec3 axis = chi_part_axis(part);
+        double reach = norm(reject(arm, axis));
+        vec3 circle = {sqrt(most(0, 1 - square(axis.x))), sqrt(most(0, 1 - square(axis.y))),
+                       sqrt(most(0, 1 - square(axis.z)))};
+        car->radii[collider->part] = most(car->radii[collider->part], reach + radius);
+        half = add_scaled(half, circle, reach);
+        arm = mul(axis, dot(arm, axis));
+    }
+    car->extent = bounds_union(car->extent, bounds_around(add(part->pose.position, arm), half));
+}
+
+/* The points of a shape's outline: with a radius round each, their hull is the shape. */
+static uint32_t outline_size(const chi_shape *shape) {
+    static const uint32_t sizes[] = {
+        [CHI_SHAPE_SPHERE] = 1, [CHI_SHAPE_CAPSULE] = 2, [CHI_SHAPE_BOX] = 8, [CHI_SHAPE_CYLINDER] = 2 * RIM_POINTS};
+    return shape->type == CHI_SHAPE_HULL ? shape->point_count : sizes[shape->type];
+}
+
+static vec3 outline_point(const chi_shape *shape, uint32_t index) {
+    double end = index & 1 ? 1 : -1;
+    switch (shape->type) {
+    case CHI_SHAPE_CAPSULE:
+        return (vec3){0, end * shape->half_height, 0};
+    case CHI_SHAPE_BOX:
+        return (vec3){end * shape->half.x, index & 2 ? shape->half.y : -shape->half.y,
+                      index & 4 ? shape->half.z : -shape->half.z};
+    case CHI_SHAPE_CYLINDER: {
+        sine_cosine at = chi_sine_cosine((index >> 1) * (2 * PI / RIM_POINTS));
+        return (vec3){at.cosine * shape->radius, end * shape->half_height, at.sine * shape->radius};
+    }
+    case CHI_SHAPE_HULL:
+        return shape->points[index];
+    default:
+        return ZERO;
+    }
+}
+
+static chi_status measure(chi_car *car, chi_error *error) {
+    const car_description *description = &car->description;
+    car->extent = BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < description->collider_count; i++) {
+        const car_collider *collider = &description->colliders[i];
+        const chi_shape *shape = &collider->shape;
+        double radius = shape->type == CHI_SHAPE_SPHERE || shape->type == CHI_SHAPE_CAPSULE ? shape->radius : 0;
+        for (uint32_t k = 0; !collider->mass_only && k < outline_size(shape); k++) {
+            include_ball(car, collider, outline_point(shape, k), radius);
+        }
+        car->mass += collider->mass;
+    }
+    if (car->extent.low.x > car->extent.high.x) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "no shape of the car collides");
+    }
+    for (uint32_t i = 1; i < description->part_count; i++) {
+        if (description->parts[i].role == CAR_WHEEL) {
+            CHI_TRY(placed(chi_check_range("the wheel's radius", car->radii[i], MIN_RADIUS, MAX_REACH, error), "part",
+                           i, error));
+        }
+    }
+    CHI_TRY(chi_check_vector("the car's extent", car->extent.low, MAX_REACH, error));
+    return chi_check_vector("the car's extent", car->extent.high, MAX_REACH, error);
+}
+
+static chi_status fill(chi_car *car, const car_description *description, chi_error *error) {
+    car->description = *description;
+    for (uint32_t i = 0; i < description->collider_count; i++) {
+        chi_shape *shape = &car->description.colliders[i].shape;
+        if (shape->type == CHI_SHAPE_HULL) {
+            vec3 *points = ARENA_NEW(&car->memory, vec3, shape->point_count);
+            if (!points) {
+                return chi_out_of_memory(error);
+            }
+            shape->points = memcpy(points, shape->points, shape->point_count * sizeof *points);
+        }
+    }
+    CHI_TRY(check_with_builder(car, error));
+    return measure(car, error);
+}
+
+static chi_car *create(const car_description *description, const chi_allocator *allocator, chi_error *error) {
+    if (chi_check_allocator(allocator, error) != CHI_OK || check_description(description, error) != CHI_OK) {
+        return NULL;
+    }
+    arena memory = chi_arena(allocator);
+    chi_car *car = ARENA_NEW(&memory, chi_car, 1);
+    if (!car) {
+        (void)chi_out_of_memory(error);
+        return NULL;
+    }
+    car->memory = memory;
+    if (fill(car, description, error) != CHI_OK) {
+        chi_car_destroy(car);
+        return NULL;
+    }
+    return car;
+}
+
+chi_car *chi_car_create(const car_description *description, const chi_allocator *allocator, chi_error *error) {
+    uint64_t host_mode = chi_enter_float_mode();
+    chi_car *car = create(description, allocator, error);
+    chi_leave_float_mode(host_mode);
+    return car;
+}
+
+void chi_car_destroy(chi_car *car) {
+    if (car) {
+        chi_arena_release(&car->memory);
+    }
+}

@@ -1,0 +1,113 @@
+#include "track/scenery.h"
+
+static chi_body_id add_body(chi_builder *builder, chi_body_def def, chi_pose pose) {
+    def.position = pose.position;
+    def.rotation = pose.rotation;
+    return chi_builder_add_body(builder, &def);
+}
+
+static void add_magnets(chi_builder *builder, chi_body_id body, const track_magnet *magnets, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        chi_magnet_def def = {body, magnets[i].position, magnets[i].strength, magnets[i].range};
+        chi_builder_add_magnet(builder, &def);
+    }
+}
+
+static chi_collider_def collider_of(chi_shape shape, chi_material material, uint32_t category) {
+    chi_collider_def def = chi_default_collider_def();
+    def.shape = shape;
+    def.material = material;
+    def.filter = (chi_filter){category, UINT32_MAX};
+    def.mass = 0;
+    return def;
+}
+
+static chi_body_id add_ground(chi_builder *builder, const chi_track *track) {
+    chi_body_def body_def = chi_default_body_def();
+    body_def.type = CHI_BODY_FIXED;
+    chi_body_id body = add_body(builder, body_def, POSE_IDENTITY);
+    for (uint32_t i = 0; i < track->info.pieces; i++) {
+        const track_piece *piece = &track->pieces[i];
+        chi_collider_def def = collider_of(piece->shape, track->regions[piece->region], CATEGORY_GROUND);
+        def.group = piece->group;
+        chi_builder_add_collider(builder, body, &def);
+    }
+    add_magnets(builder, body, track->magnets, track->info.magnets);
+    return body;
+}
+
+static void add_entity(chi_builder *builder, const chi_track *track, const track_entity *entity) {
+    chi_body_def body_def = chi_default_body_def();
+    body_def.type = CHI_BODY_FIXED;
+    if (entity->motion.curve != CHI_CURVE_NONE) {
+        body_def.type = CHI_BODY_KINEMATIC;
+        body_def.motion = entity->motion;
+    }
+    chi_body_id body = add_body(builder, body_def, entity->pose);
+    for (uint32_t i = 0; i < entity->collider_count; i++) {
+        const track_collider *collider = &entity->colliders[i];
+        chi_collider_def def = collider_of(collider->shape, track->regions[collider->region], CATEGORY_ENTITY);
+        def.surface_velocity = (vec3){0, 0, -entity->belt_speed};
+        if (collider->triangle_regions) {
+            def.regions = track->regions;
+            def.region_count = track->info.regions;
+            def.triangle_regions = collider->triangle_regions;
+        }
+        chi_builder_add_collider(builder, body, &def);
+    }
+    add_magnets(builder, body, entity->magnets, entity->magnet_count);
+}
+
+/* They wait at the origin, a pose that a teleport restores exactly. Returns the first one's body. */
+static uint32_t add_fragments(chi_builder *builder, const chi_track *track, const track_entity *entity) {
+    uint32_t first = CHI_NONE;
+    for (uint32_t i = 0; i < entity->fragment_count; i++) {
+        chi_body_def body_def = chi_default_body_def();
+        body_def.enabled = false;
+        chi_body_id body = add_body(builder, body_def, POSE_IDENTITY);
+        const track_fragment *fragment = &entity->fragments[i];
+        chi_collider_def def = collider_of(fragment->shape, track->regions[entity->region], CATEGORY_DEBRIS);
+        def.mass = fragment->mass.mass;
+        chi_builder_add_collider(builder, body, &def);
+        first = i == 0 ? body.index : first;
+    }
+    return first;
+}
+
+static void copy_entities(scenery *result, const chi_track *track, arena *memory) {
+    size_t fragment_count = 0;
+    for (uint32_t i = 0; i < track->info.entities; i++) {
+        fragment_count += track->entities[i].fragment_count;
+    }
+    result->entities = ARENA_NEW(memory, track_entity, track->info.entities);
+    track_fragment *fragments = ARENA_NEW(memory, track_fragment, fragment_count);
+    for (uint32_t i = 0; result->entities && fragments && i < track->info.entities; i++) {
+        const track_entity *entity = &track->entities[i];
+        result->entities[i] = (track_entity){.pose = entity->pose,
+                                             .motion = entity->motion,
+                                             .toughness = entity->toughness,
+                                             .fragments = fragments,
+                                             .fragment_count = entity->fragment_count};
+        for (uint32_t k = 0; k < entity->fragment_count; k++) {
+            *fragments++ = (track_fragment){.pose = entity->fragments[k].pose};
+        }
+    }
+}
+
+void chi_scenery_build(scenery *result, const chi_track *track, chi_debris_mode debris, chi_builder *builder,
+                       arena *memory) {
+    *result = (scenery){.entity_count = track->info.entities, .physical_debris = debris == CHI_DEBRIS_PHYSICAL};
+    result->first_body = add_ground(builder, track).index + 1;
+    for (uint32_t i = 0; i < result->entity_count; i++) {
+        add_entity(builder, track, &track->entities[i]);
+    }
+    for (uint32_t i = 0; i < result->entity_count; i++) {
+        const track_entity *entity = &track->entities[i];
+        result->breakable_of[i] = entity->toughness > 0 ? result->breakable_count : CHI_NONE;
+        if (entity->toughness > 0) {
+            uint32_t first = result->physical_debris ? add_fragments(builder, track, entity) : CHI_NONE;
+            result->breakables[result->breakable_count++] = (breakable){i, first};
+        }
+    }
+    copy_entities(result, track, memory);
+}

@@ -1,0 +1,34 @@
+/* A track as bodies: one fixed body for all its pieces, one for each entity, and with physical
+ * debris one for each fragment, disabled. */
+#ifndef CHI_TRACK_SCENERY_H
+#define CHI_TRACK_SCENERY_H
+
+#include "track/manifest.h"
+
+/* Filter categories. The bits from 8 up are left for cars. */
+enum { CATEGORY_GROUND = 1, CATEGORY_ENTITY = 2, CATEGORY_DEBRIS = 4, CATEGORY_TRACK = 3 };
+
+/* An entity that can break. */
+typedef struct breakable {
+    uint32_t entity;
+    uint32_t first_fragment; /* a body; CHI_NONE with visual debris */
+} breakable;
+
+typedef struct scenery {
+    track_entity *entities; /* copies, without names, shapes or magnets */
+    uint32_t entity_count, first_body;
+    uint32_t breakable_of[TRACK_MAX_ENTITIES]; /* CHI_NONE if it cannot break */
+    breakable breakables[TRACK_MAX_DESTRUCTIBLES];
+    uint32_t breakable_count;
+    bool physical_debris;
+} scenery;
+
+/* The builder keeps its own refusals, and `memory` its failure. */
+void chi_scenery_build(scenery *result, const chi_track *track, chi_debris_mode debris, chi_builder *builder,
+                       arena *memory);
+
+static inline chi_body_id entity_body(const scenery *scene, uint32_t entity) {
+    return (chi_body_id){scene->first_body + entity};
+}
+
+#endif
