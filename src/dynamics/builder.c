@@ -1,6 +1,7 @@
 #include "dynamics/builder.h"
 
 #include "base/check.h"
+#include "base/float_mode.h"
 #include "dynamics/definitions.h"
 #include "dynamics/limits.h"
 
@@ -74,7 +75,9 @@ chi_body_id chi_builder_add_body(chi_builder *builder, const chi_body_def *def) 
         return (chi_body_id){CHI_NONE};
     }
     uint32_t index = (uint32_t)builder->bodies.count;
+    uint64_t host_mode = chi_enter_float_mode();
     bool added = add_body(builder, def, &builder->refusal) == CHI_OK;
+    chi_leave_float_mode(host_mode);
     return (chi_body_id){added ? index : refuse(builder, "body", index)};
 }
 
@@ -127,7 +130,10 @@ chi_collider_id chi_builder_add_collider(chi_builder *builder, chi_body_id body,
         return (chi_collider_id){CHI_NONE};
     }
     uint32_t index = (uint32_t)builder->colliders.count;
-    if (add_collider(builder, body.index, def, &builder->refusal) == CHI_OK) {
+    uint64_t host_mode = chi_enter_float_mode();
+    bool added = add_collider(builder, body.index, def, &builder->refusal) == CHI_OK;
+    chi_leave_float_mode(host_mode);
+    if (added) {
         return (chi_collider_id){index};
     }
     char kind[40] = "collider";
@@ -182,7 +188,9 @@ chi_hinge_id chi_builder_add_hinge(chi_builder *builder, const chi_hinge_def *de
         return (chi_hinge_id){CHI_NONE};
     }
     uint32_t index = (uint32_t)builder->hinges.count;
+    uint64_t host_mode = chi_enter_float_mode();
     bool added = add_hinge(builder, def, &builder->refusal) == CHI_OK;
+    chi_leave_float_mode(host_mode);
     return (chi_hinge_id){added ? index : refuse(builder, "hinge", index)};
 }
 

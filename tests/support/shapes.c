@@ -35,6 +35,15 @@ convex roll_convex(dice *random, chi_shape_type type, arena *memory) {
     return result;
 }
 
+static double height_over_triangle(const vec3 corners[3], vec3 point) {
+    vec3 normal = unit(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])));
+    double height = fabs(dot(normal, sub(point, corners[0])));
+    for (int i = 0; i < 3; i++) {
+        height = most(height, dot(unit(cross(sub(corners[(i + 1) % 3], corners[i]), normal)), sub(point, corners[i])));
+    }
+    return height;
+}
+
 double height_over(const convex *shape, vec3 point) {
     vec3 past = sub(vec3_abs(point), shape->half);
     double height = -HUGE_VALUE;
@@ -42,6 +51,8 @@ double height_over(const convex *shape, vec3 point) {
     case CHI_SHAPE_SPHERE:
     case CHI_SHAPE_CAPSULE:
         return norm((vec3){point.x, most(fabs(point.y) - shape->half_height, 0), point.z}) - shape->radius;
+    case CHI_SHAPE_MESH:
+        return height_over_triangle(shape->hull.vertices, point);
     case CHI_SHAPE_BOX:
         return most(past.x, most(past.y, past.z));
     case CHI_SHAPE_CYLINDER:
