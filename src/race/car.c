@@ -7,18 +7,10 @@
 
 #include <string.h>
 
-#define MAX_REACH 10.0       /* m from the car's origin */
-#define MIN_RADIUS 1e-4      /* m, of a wheel or a ball */
-#define MIN_PART_MASS 1e-6   /* kg */
-#define MAX_PART_MASS 1e4    /* kg */
-#define MAX_TORQUE 1e5       /* N m */
-#define MAX_BLADE_SPEED 2e4  /* rad/s */
-#define MAX_SHOT_SPEED 500.0 /* m/s */
-
-enum { RIM_POINTS = 16, MAX_RELOAD_FRAMES = 3600 };
+enum { RIM_POINTS = 16 };
 
 static chi_status check_pose(chi_pose pose, chi_error *error) {
-    CHI_TRY(chi_check_vector("the position", pose.position, MAX_REACH, error));
+    CHI_TRY(chi_check_vector("the position", pose.position, CAR_MAX_REACH, error));
     return chi_check_range("the rotation's length", sqrt(quat_dot(pose.rotation, pose.rotation)), 1e-6, 1e6, error);
 }
 
@@ -30,13 +22,13 @@ static chi_status check_part(const car_description *car, uint32_t index, chi_err
     if (index == 0 && !(vec3_is_zero(part->pose.position) && vec3_is_zero(quat_vector(part->pose.rotation)))) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the chassis is moved or turned within the car");
     }
-    CHI_TRY(chi_check_range("the torque", part->torque, 0, MAX_TORQUE, error));
-    CHI_TRY(chi_check_range("the speed", part->speed, -MAX_BLADE_SPEED, MAX_BLADE_SPEED, error));
+    CHI_TRY(chi_check_range("the torque", part->torque, 0, CAR_MAX_TORQUE, error));
+    CHI_TRY(chi_check_range("the speed", part->speed, -CAR_MAX_BLADE_SPEED, CAR_MAX_BLADE_SPEED, error));
     double mass = 0;
     for (uint32_t i = 0; i < car->collider_count; i++) {
         mass += car->colliders[i].part == index ? car->colliders[i].mass : 0;
     }
-    return chi_check_range("the mass", mass, MIN_PART_MASS, MAX_PART_MASS, error);
+    return chi_check_range("the mass", mass, CAR_MIN_PART_MASS, CAR_MAX_PART_MASS, error);
 }
 
 static chi_status check_collider(const car_description *car, const car_collider *collider, chi_error *error) {
@@ -53,10 +45,10 @@ static chi_status check_collider(const car_description *car, const car_collider 
 static chi_status check_launcher(const car_launcher *launcher, chi_error *error) {
     CHI_TRY(chi_check_whole("the number of projectiles", launcher->projectile_count, 1, CAR_MAX_PROJECTILES, error));
     CHI_TRY(check_pose(launcher->pose, error));
-    CHI_TRY(chi_check_range("a ball's radius", launcher->radius, MIN_RADIUS, 1, error));
-    CHI_TRY(chi_check_range("a ball's mass", launcher->mass, MIN_PART_MASS, MAX_PART_MASS, error));
-    CHI_TRY(chi_check_range("the speed", launcher->speed, 0, MAX_SHOT_SPEED, error));
-    return chi_check_whole("the reload time in frames", launcher->reload_frames, 1, MAX_RELOAD_FRAMES, error);
+    CHI_TRY(chi_check_range("a ball's radius", launcher->radius, CAR_MIN_RADIUS, 1, error));
+    CHI_TRY(chi_check_range("a ball's mass", launcher->mass, CAR_MIN_PART_MASS, CAR_MAX_PART_MASS, error));
+    CHI_TRY(chi_check_range("the speed", launcher->speed, 0, CAR_MAX_SHOT_SPEED, error));
+    return chi_check_whole("the reload time in frames", launcher->reload_frames, 1, CAR_MAX_RELOAD_FRAMES, error);
 }
 
 /* Says where in the car a check failed. */
@@ -170,12 +162,12 @@ static chi_status measure(chi_car *car, chi_error *error) {
     }
     for (uint32_t i = 1; i < description->part_count; i++) {
         if (description->parts[i].role == CAR_WHEEL) {
-            CHI_TRY(placed(chi_check_range("the wheel's radius", car->radii[i], MIN_RADIUS, MAX_REACH, error), "part",
-                           i, error));
+            CHI_TRY(placed(chi_check_range("the wheel's radius", car->radii[i], CAR_MIN_RADIUS, CAR_MAX_REACH, error),
+                           "part", i, error));
         }
     }
-    CHI_TRY(chi_check_vector("the car's extent", car->extent.low, MAX_REACH, error));
-    return chi_check_vector("the car's extent", car->extent.high, MAX_REACH, error);
+    CHI_TRY(chi_check_vector("the car's extent", car->extent.low, CAR_MAX_REACH, error));
+    return chi_check_vector("the car's extent", car->extent.high, CAR_MAX_REACH, error);
 }
 
 static chi_status fill(chi_car *car, const car_description *description, chi_error *error) {

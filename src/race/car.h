@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/vector.h"
+#include "chicane/car.h"
 #include "chicane/model.h"
 
 enum {
@@ -12,8 +13,17 @@ enum {
     CAR_MAX_PARTS = 24,
     CAR_MAX_COLLIDERS = 128,
     CAR_MAX_HULL_POINTS = 256, /* for one collider */
-    CAR_MAX_PROJECTILES = 8
+    CAR_MAX_PROJECTILES = 8,
+    CAR_MAX_RELOAD_FRAMES = 3600
 };
+
+#define CAR_MAX_REACH 10.0       /* m from the car's origin */
+#define CAR_MIN_RADIUS 1e-4      /* m, of a wheel or a ball */
+#define CAR_MIN_PART_MASS 1e-6   /* kg */
+#define CAR_MAX_PART_MASS 1e4    /* kg */
+#define CAR_MAX_TORQUE 1e5       /* N m */
+#define CAR_MAX_BLADE_SPEED 2e4  /* rad/s */
+#define CAR_MAX_SHOT_SPEED 500.0 /* m/s */
 
 typedef enum car_role {
     CAR_CHASSIS = 0, /* part 0, and no other */
@@ -57,8 +67,6 @@ typedef struct car_description {
     car_launcher launcher;
 } car_description;
 
-typedef struct chi_car chi_car;
-
 struct chi_car {
     arena memory;                /* owns the car and its hulls' points */
     car_description description; /* checked, and exactly as it was given */
@@ -76,9 +84,6 @@ chi_car *chi_car_create(const car_description *description, const chi_allocator 
 size_t chi_car_encoded_size(const chi_car *car);
 void chi_car_encode(const chi_car *car, void *bytes);
 chi_car *chi_car_decode(const void *bytes, size_t size, const chi_allocator *allocator, chi_error *error);
-
-/* Takes NULL too. */
-CHI_API void chi_car_destroy(chi_car *car);
 
 typedef enum car_wheels { WHEELS_ROUND, WHEELS_SQUARE, WHEELS_HEXAGON, WHEELS_STAR, WHEELS_SPIKED } car_wheels;
 
