@@ -12,6 +12,7 @@
 #define SAMPLE "tests/samples/cars/version-1.json"
 #define BUGGY "assets/cars/buggy.glb"
 #define STEEL_DENSITY 7850
+#define WOOD_DENSITY 600
 
 static chi_error error;
 static char warnings[4096];
@@ -173,7 +174,11 @@ TEST(tagged_gltf_becomes_cylinders_hulls_and_mass) {
     expect_near(tyre->shape.radius, 0.026, 1e-5);
     expect_near(tyre->shape.half_height, 0.009, 1e-5);
     expect_near(fabs(rotate(tyre->pose.rotation, (vec3){0, 1, 0}).x), 1, 1e-12);
-    assert_true(tyre->mass == 0.002 && tyre->material.friction == 0.8 && !tyre->mass_only && tyre[1].mass_only);
+    assert_true(tyre->mass == 0.002 && tyre->material.friction == 0.8 && !tyre->mass_only);
+    for (uint32_t i = 0; i < description->collider_count; i++) {
+        const car_collider *hub = &description->colliders[i];
+        assert_true(hub->part != tyre->part || hub == tyre || (hub->mass_only && hub->mass == 0.001));
+    }
 
     chi_car_info info = describe(car);
     assert_string_equal(info.name, "buggy");
@@ -192,6 +197,18 @@ TEST(tags_by_name_change_the_car) {
     expect_near(retag_buggy("{\"buggy\":{\"mass\":\"0.25\"}}").mass, mass + 0.15, 1e-12);
     retag_buggy("{\"gun\":{\"projectils\":2}}");
     assert_non_null(strstr(warnings, "did you mean \"projectiles\""));
+}
+
+TEST(a_careless_model_opens_with_warnings) {
+    chi_car *car = read_path("tests/samples/cars/careless.gltf", NULL, 0.01, NULL);
+    require(car);
+    assert_non_null(strstr(warnings, "node \"tyre\": its origin is outside it"));
+    assert_non_null(strstr(warnings, "node \"floor\": it has no role"));
+    assert_non_null(strstr(warnings, "node \"decal\": it has no thickness"));
+    assert_non_null(strstr(warnings, "node \"body\": it has no mass or material"));
+    expect_vector(car->description.parts[1].pose.position, ((vec3){0.035, 0.015, 0.015}), 1e-9);
+    assert_int_equal(car->description.colliders[0].colour, 0x00FF00);
+    expect_near(describe(car).mass, 0.13 + WOOD_DENSITY * 1e-6 / 6, 1e-9);
 }
 
 TEST(a_bad_tag_is_refused_by_its_node) {
@@ -285,6 +302,7 @@ RUN_TESTS(cmocka_unit_test(the_stored_sample_of_version_1_opens),
           cmocka_unit_test(an_unset_motor_is_sized_to_the_car),
           cmocka_unit_test(a_bad_description_is_refused_at_its_line), cmocka_unit_test(the_limit_on_parts_is_exact),
           cmocka_unit_test(tagged_gltf_becomes_cylinders_hulls_and_mass), cmocka_unit_test(tags_by_name_change_the_car),
-          cmocka_unit_test(a_bad_tag_is_refused_by_its_node), cmocka_unit_test(kenneys_racer_has_four_round_wheels),
+          cmocka_unit_test(a_careless_model_opens_with_warnings), cmocka_unit_test(a_bad_tag_is_refused_by_its_node),
+          cmocka_unit_test(kenneys_racer_has_four_round_wheels),
           cmocka_unit_test(built_in_cars_have_three_weights_and_a_steel_motor),
           cmocka_unit_test(every_allocation_may_fail))
