@@ -37,7 +37,7 @@ typedef struct chi_draco_stream {
 /* Start from chi_default_bake_options. Any callback may be NULL; a file that needs it is then refused. */
 typedef struct chi_bake_options {
     double scale;              /* of the geometry; lengths in tags are metres and stay as they are */
-    double cell_size;          /* m: ground is cut into cubes of this size. 0 keeps the file's own, or 8 */
+    double cell_size;          /* m: ground is cut into squares of this size. 0 keeps the file's own, or 8 */
     const char *const *ignore; /* patterns of node names, with * and ?: these and their children are drawn only */
     size_t ignore_count;
     const void *tags; /* JSON text: an object of tags for each node name or pattern */

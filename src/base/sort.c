@@ -65,3 +65,30 @@ uint32_t *chi_sorted_order(arena *memory, size_t count, sort_precedes precedes, 
     }
     return chi_sort_indices(&memory->allocator, indices, count, precedes, context) ? indices : NULL;
 }
+
+uint32_t *chi_bucketed_order(arena *memory, size_t count, size_t bucket_count,
+                             uint32_t (*bucket_of)(const void *context, uint32_t item), sort_precedes precedes,
+                             const void *context) {
+    uint32_t *indices = ARENA_RESERVE(memory, uint32_t, count);
+    arena scratch = chi_arena(&memory->allocator);
+    uint32_t *ends = ARENA_NEW(&scratch, uint32_t, bucket_count + 1);
+    sorter order = {precedes, context, ARENA_RESERVE(&scratch, uint32_t, count / 2)};
+    if (!indices || !ends || !order.scratch) {
+        chi_arena_release(&scratch);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ends[bucket_of(context, i) + 1]++;
+    }
+    for (size_t bucket = 1; bucket < bucket_count; bucket++) {
+        ends[bucket] += ends[bucket - 1];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        indices[ends[bucket_of(context, i)]++] = i;
+    }
+    for (size_t bucket = 0, start = 0; bucket < bucket_count; start = ends[bucket++]) {
+        merge_sort(&order, indices + start, ends[bucket] - start);
+    }
+    chi_arena_release(&scratch);
+    return indices;
+}

@@ -1,25 +1,7 @@
 #include "geometry/convex.h"
 
 #include "base/check.h"
-
-/* The integrals of 1, p and p p' over a hull, with p measured from some origin. */
-typedef struct moments {
-    double volume;
-    vec3 first;
-    mat3 second;
-} moments;
-
-/* Over the tetrahedron of the origin, a, b and c, the mean of p p' is the sum of v v' over a, b, c
- * and a + b + c, divided by 20. */
-static void add_tetrahedron(moments *total, vec3 a, vec3 b, vec3 c) {
-    double volume = dot(a, cross(b, c)) / 6;
-    vec3 sum = add(add(a, b), c);
-    mat3 squares =
-        mat3_add(mat3_add(mat3_outer(a, a), mat3_outer(b, b)), mat3_add(mat3_outer(c, c), mat3_outer(sum, sum)));
-    total->volume += volume;
-    total->first = add_scaled(total->first, sum, volume / 4);
-    total->second = mat3_add(total->second, mat3_scale(squares, volume / 20));
-}
+#include "geometry/moments.h"
 
 static moments hull_moments(const hull *solid, vec3 origin) {
     moments total = {0};
@@ -160,7 +142,4 @@ static mat3 covariance(const convex *shape) {
     }
 }
 
-mat3 chi_convex_inertia(const convex *shape) {
-    mat3 c = covariance(shape);
-    return (mat3){{c.y.y + c.z.z, -c.x.y, -c.x.z}, {-c.y.x, c.x.x + c.z.z, -c.y.z}, {-c.z.x, -c.z.y, c.x.x + c.y.y}};
-}
+mat3 chi_convex_inertia(const convex *shape) { return inertia_from_covariance(covariance(shape)); }

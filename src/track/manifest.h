@@ -71,7 +71,7 @@ typedef struct track_entity {
      * a viewer multiplies that by (pose now) x inverse(pose). */
     uint32_t node;
     chi_pose pose;
-    const track_collider *colliders; /* at least one */
+    const track_collider *colliders; /* none if it only carries magnets or visuals */
     uint32_t collider_count;
     uint32_t region;   /* of its fragments */
     chi_motion motion; /* CHI_CURVE_NONE if it stands still; the axis is a unit vector */
