@@ -59,8 +59,9 @@ chi_pose chi_gltf_pose(const gltf_node *node);
 void chi_set_node_error(chi_error *error, chi_status status, const gltf_node *node, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
-/* Tells the options' `warn`, if there is one. */
+/* These tell the options' callbacks, if there are any. */
 void chi_gltf_warn(const gltf *model, const char *format, ...) PRINTF_LIKE(2, 3);
 void chi_gltf_warn_at(const gltf *model, const gltf_node *node, const char *format, ...) PRINTF_LIKE(3, 4);
+void chi_gltf_progress(const gltf *model, const char *stage, double fraction);
 
 #endif

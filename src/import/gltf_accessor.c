@@ -39,7 +39,8 @@ static chi_status locate(const gltf_item *item, uint32_t count, uint32_t size, u
     uint32_t offset = 0;
     CHI_TRY(chi_gltf_whole(item, "bufferView", true, storage->views.count, &index));
     CHI_TRY(chi_gltf_whole(item, "byteOffset", false, UINT32_MAX, &offset));
-    const gltf_view *view = &storage->views.items[index];
+    gltf_view *view = &storage->views.items[index];
+    view->read = true;
     uint32_t step = stride && view->stride ? view->stride : size;
     if (step < size || offset + (uint64_t)step * (count - 1) + size > view->span.size) {
         return chi_gltf_refuse(item, "its %u elements do not fit buffer view %u", count, index);

@@ -32,7 +32,7 @@ static chi_status add_stream(const gltf_item *owner, const char *key, uint32_t i
     }
     uint32_t view = 0;
     gltf_span span = {output, (size_t)layout.count * stride};
-    CHI_TRY(chi_gltf_add_view(&item, (gltf_view){span, stride == layout.stride ? 0 : stride}, &view));
+    CHI_TRY(chi_gltf_add_view(&item, (gltf_view){span, stride == layout.stride ? 0 : stride, true}, &view));
     chi_json_remove(item.json, "byteOffset");
     chi_json_set(&model->memory, item.json, "bufferView", json_of_number(view));
     streams->accessors[streams->count] = item.index;

@@ -43,6 +43,12 @@ void chi_gltf_warn_at(const gltf *model, const gltf_node *node, const char *form
     }
 }
 
+void chi_gltf_progress(const gltf *model, const char *stage, double fraction) {
+    if (model->options.progress) {
+        model->options.progress(model->options.context, stage, fraction);
+    }
+}
+
 void chi_gltf_blame(const gltf_item *item, const char *format, ...) {
     if (!item->error) {
         return;

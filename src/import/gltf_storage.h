@@ -27,6 +27,7 @@ typedef struct gltf_span {
 typedef struct gltf_view {
     gltf_span span;
     uint32_t stride; /* 0 if tightly packed */
+    bool read;       /* by an accessor */
 } gltf_view;
 
 typedef struct gltf_accessor {
@@ -139,6 +140,8 @@ transform chi_gltf_compose(const double translation[3], const double rotation[4]
 
 /* Moves every image into a buffer view. One that cannot be had becomes a white pixel, with a warning. */
 chi_status chi_gltf_embed_images(gltf *model, chi_error *error);
+
+static inline uint64_t gltf_padded(uint64_t size) { return (size + 3) & ~(uint64_t)3; }
 
 /* The model as one .glb, from its allocator. A view with a size and no bytes is left for the caller to fill. */
 chi_status chi_gltf_write(gltf *model, uint8_t **bytes, size_t *size, chi_error *error);

@@ -2,8 +2,6 @@
 #include "base/bytes.h"
 #include "import/gltf_storage.h"
 
-static uint64_t padded(uint64_t size) { return (size + 3) & ~(uint64_t)3; }
-
 /* Returns the size of the buffer. */
 static uint64_t describe_views(gltf *model) {
     arena *memory = &model->memory;
@@ -23,7 +21,7 @@ static uint64_t describe_views(gltf *model) {
         if (view->stride) {
             chi_json_set(memory, json, "byteStride", json_of_number(view->stride));
         }
-        offset += padded(view->span.size);
+        offset += gltf_padded(view->span.size);
     }
     json_value *buffer =
         chi_json_extend(memory, chi_json_set(memory, model->root, "buffers", json_empty(JSON_ARRAY)), 1);
@@ -36,7 +34,7 @@ static uint64_t describe_views(gltf *model) {
 
 static chi_status assemble(const gltf *model, const json_writer *json, uint64_t buffer_size, uint8_t **bytes,
                            size_t *size, chi_error *error) {
-    size_t text_size = (size_t)padded(json->text.count);
+    size_t text_size = (size_t)gltf_padded(json->text.count);
     uint64_t total = GLB_HEADER + 2 * GLB_CHUNK_HEADER + text_size + buffer_size;
     if (total > CHI_MAX_TRACK_BYTES) {
         return chi_fail(error, CHI_ERROR_LIMIT, "the baked file would have %llu bytes; the limit is 80 MiB",
@@ -57,7 +55,7 @@ static chi_status assemble(const gltf *model, const json_writer *json, uint64_t 
     write_u32(&file, GLB_BINARY);
     for (size_t i = 0; i < model->storage->views.count; i++) {
         gltf_span span = model->storage->views.items[i].span;
-        uint8_t *space = write_space(&file, (size_t)padded(span.size));
+        uint8_t *space = write_space(&file, (size_t)gltf_padded(span.size));
         if (space && span.bytes) {
             memcpy(space, span.bytes, span.size);
         }

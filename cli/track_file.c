@@ -1,0 +1,103 @@
+#include "track_file.h"
+
+#include "builtin.h"
+#include "model_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool bake_in_memory(const void *source, size_t size, const chi_bake_options *options, file_bytes *baked,
+                           chi_error *error) {
+    chi_track *track = chi_track_bake(source, size, options, &baked->bytes, &baked->size, NULL, error);
+    bool done = track;
+    chi_track_destroy(track);
+    return done;
+}
+
+static bool read_or_bake(const char *path, file_bytes *baked) {
+    model_file model;
+    bool done = cli_model_open(&model, path, NULL);
+    if (done && chi_track_is_baked(model.source.bytes, model.source.size)) {
+        *baked = model.source;
+        model.source.bytes = NULL;
+    } else if (done) {
+        chi_error error;
+        done = bake_in_memory(model.source.bytes, model.source.size, &model.options, baked, &error);
+        cli_progress_end(&model.display);
+        if (!done) {
+            cli_refuse_file(path, &error);
+        }
+    }
+    cli_model_close(&model);
+    return done;
+}
+
+static bool is_unknown_name(const char *argument) {
+    struct stat about;
+    if (strpbrk(argument, "./\\") || stat(argument, &about) == 0) {
+        return false;
+    }
+    char names[256] = "";
+    for (size_t i = 0, length = 0; builtin_track_at(i); i++) {
+        length += chi_format(names + length, sizeof names - length, "%s%s", i ? ", " : "", builtin_track_at(i)->name);
+    }
+    cli_say("%s: there is no such file or built-in track; the built-in ones are %s", argument, names);
+    return true;
+}
+
+bool cli_track_open(const char *argument, track_file *file) {
+    *file = (track_file){0};
+    const builtin_track *builtin = builtin_track_named(argument);
+    if (!builtin && (is_unknown_name(argument) || !read_or_bake(argument, &file->baked))) {
+        return false;
+    }
+    chi_error error;
+    if (!builtin || bake_in_memory(builtin->bytes, builtin->size, NULL, &file->baked, &error)) {
+        file->track = chi_track_admit(file->baked.bytes, file->baked.size, NULL, NULL, &error);
+    }
+    if (!file->track) {
+        cli_refuse_file(argument, &error);
+        cli_track_close(file);
+        return false;
+    }
+    return true;
+}
+
+void cli_track_close(track_file *file) {
+    chi_track_destroy(file->track);
+    free(file->baked.bytes);
+    *file = (track_file){0};
+}
+
+void cli_track_report(const chi_track *track, report *out) {
+    chi_track_info info = chi_track_get_info(track);
+    cli_report_text(out, "cid", info.cid);
+    cli_report_count(out, "bake_version", info.bake_version);
+    cli_report_count(out, "source_triangles", info.source_triangles);
+    cli_report_object(out, "bounds");
+    cli_report_vector(out, "min", info.low);
+    cli_report_vector(out, "max", info.high);
+    cli_report_close(out);
+    cli_report_count(out, "solid_triangles", info.solid_triangles);
+    cli_report_count(out, "pieces", info.pieces);
+    cli_report_count(out, "groups", info.groups);
+    cli_report_count(out, "regions", info.regions);
+    cli_report_count(out, "entities", info.entities);
+    cli_report_count(out, "magnets", info.magnets);
+    cli_report_count(out, "route_points", info.route_points);
+    cli_report_count(out, "checkpoints", info.checkpoints);
+    cli_report_count(out, "kill_volumes", info.kill_volumes);
+}
+
+void cli_track_print(const chi_track *track) {
+    chi_track_info info = chi_track_get_info(track);
+    printf("cid        %s\n", info.cid);
+    printf("size       %.4g x %.4g m, %.4g m high\n", info.high.x - info.low.x, info.high.z - info.low.z,
+           info.high.y - info.low.y);
+    printf("triangles  %u drawn, %u solid after clean-up\n", info.source_triangles, info.solid_triangles);
+    printf("surface    pieces %u, groups %u, material regions %u\n", info.pieces, info.groups, info.regions);
+    printf("entities   %u, free magnets %u\n", info.entities, info.magnets);
+    printf("route      points %u, checkpoints %u, kill volumes %u\n", info.route_points, info.checkpoints,
+           info.kill_volumes);
+}

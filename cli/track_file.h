@@ -1,0 +1,23 @@
+/* What a TRACK argument stands for: a built-in name, a baked file, or a source file, which is baked in memory. */
+#ifndef CHI_CLI_TRACK_FILE_H
+#define CHI_CLI_TRACK_FILE_H
+
+#include "chicane/track.h"
+#include "file.h"
+#include "report.h"
+
+/* Either part may be freed early, and set to NULL, to save memory. */
+typedef struct track_file {
+    file_bytes baked;
+    chi_track *track; /* admitted from those bytes */
+} track_file;
+
+/* On failure it has said why, and holds nothing. */
+bool cli_track_open(const char *argument, track_file *file);
+void cli_track_close(track_file *file);
+
+/* The keys that bake and admit share, and the same for a person. */
+void cli_track_report(const chi_track *track, report *out);
+void cli_track_print(const chi_track *track);
+
+#endif

@@ -1,0 +1,72 @@
+/* Warnings about a track as a whole. None of them changes the manifest. */
+#include "import/bake/baker.h"
+
+#define SMALLEST_LIKELY_TRACK 0.5  /* m: three car lengths */
+#define LARGEST_LIKELY_TRACK 500.0 /* m: a lap would take ten minutes */
+#define WIDEST_LIKELY_ROAD 4.0     /* m: forty cars abreast */
+
+static void check_scale(const baker *bake) {
+    const chi_track *track = bake->track;
+    vec3 size = sub(track->info.high, track->info.low);
+    double across = most(size.x, most(size.y, size.z));
+    double narrowest = track->info.route_points ? HUGE_VALUE : 0;
+    for (uint32_t i = 0; i < track->info.route_points; i++) {
+        narrowest = least(narrowest, track->route[i].width);
+    }
+    if (narrowest > WIDEST_LIKELY_ROAD) {
+        chi_gltf_warn(bake->model, "the road is at least %g m wide and a car is 0.15 m long: is the scale right?",
+                      narrowest);
+    } else if (across < SMALLEST_LIKELY_TRACK || (across > LARGEST_LIKELY_TRACK && !track->info.route_points)) {
+        chi_gltf_warn(bake->model, "the track is %g m across and a car is 0.15 m long: is the scale right?", across);
+    }
+}
+
+/* Whatever has a role of its own stands in the world by itself. */
+static void check_nesting(const baker *bake, const track_entity *entity) {
+    if (entity->motion.curve == CHI_CURVE_NONE && !entity->fragment_count) {
+        return;
+    }
+    for (uint32_t index = 0; index < bake->model->node_count; index++) {
+        const gltf_node *node = &bake->model->nodes[index];
+        const node_plan *plan = &bake->plans[index];
+        bool follows = plan->role == ROLE_VISUAL || plan->role == ROLE_MAGNET;
+        if (plan->owner == index && !follows && node->parent != CHI_NONE &&
+            bake->plans[node->parent].entity == entity->node) {
+            chi_gltf_warn_at(bake->model, node, "it has its own role, so it will not move or break with \"%s\"",
+                             entity->name);
+        }
+    }
+}
+
+static void check_entity(const baker *bake, const track_entity *entity) {
+    const gltf_node *node = &bake->model->nodes[entity->node];
+    if (entity->role == ENTITY_KINEMATIC && entity->motion.curve == CHI_CURVE_NONE) {
+        chi_gltf_warn_at(bake->model, node,
+                         "it stands still: give it \"travel\", \"turn\" or the curve \"continuous\"");
+    }
+    if (!entity->collider_count && !entity->magnet_count && entity->motion.curve == CHI_CURVE_NONE) {
+        chi_gltf_warn_at(bake->model, node, "it has no solid triangles, so nothing can touch it");
+    }
+    check_nesting(bake, entity);
+}
+
+void chi_bake_advise(const baker *bake) {
+    const chi_track *track = bake->track;
+    if (!bake->model->options.warn) {
+        return;
+    }
+    for (uint32_t i = 0; i < track->info.entities; i++) {
+        check_entity(bake, &track->entities[i]);
+    }
+    if (!track->info.solid_triangles) {
+        chi_gltf_warn(bake->model, "nothing in the track is solid");
+    }
+    if (!track->info.route_points) {
+        chi_gltf_warn(bake->model, "there is no route, so no laps: add nodes with the role \"route\" and an \"order\", "
+                                   "and export with custom properties");
+    }
+    check_scale(bake);
+    if (bake->cut_short) {
+        chi_gltf_warn(bake->model, "so much geometry overlaps that clean-up was cut short; some seams may be felt");
+    }
+}

@@ -1,0 +1,78 @@
+/* Cuts the fixed geometry into pieces: one for each group, kind of face and cell. */
+#include "base/sort.h"
+#include "import/bake/soup.h"
+
+/* The bits of a piece's key, from the lowest: the cell's z and x, wall, floor, and the group's node. */
+enum { CELL_BITS = 22, WALL_BIT = 2 * CELL_BITS, FLOOR_BIT, GROUP_BIT };
+
+static uint64_t cell_index(double coordinate, double size) {
+    return (uint64_t)(coordinate / size + (1 << (CELL_BITS - 1)));
+}
+
+static uint64_t piece_key(const soup *mesh, size_t index) {
+    const soup_face *face = &mesh->faces.items[index];
+    node_plan *plans = mesh->bake->plans;
+    bool wall = plans[face->node].role == ROLE_WALL;
+    double size = mesh->bake->cell_size / (wall ? WALL_SEGMENTS_A_CELL : 1);
+    vec3 centre = triangle_centre(face_triangle(mesh, index));
+    return (uint64_t)chi_bake_group(plans, face->node) << GROUP_BIT | (uint64_t)face->floor << FLOOR_BIT |
+           (uint64_t)wall << WALL_BIT | cell_index(centre.x, size) << CELL_BITS | cell_index(centre.z, size);
+}
+
+static bool key_precedes(const void *keys, uint32_t a, uint32_t b) {
+    return ((const uint64_t *)keys)[a] < ((const uint64_t *)keys)[b];
+}
+
+static chi_status cut(const soup *mesh, arena *scratch) {
+    baker *bake = mesh->bake;
+    chi_track *track = bake->track;
+    size_t count = mesh->faces.count;
+    uint64_t *keys = ARENA_RESERVE(scratch, uint64_t, count);
+    for (size_t i = 0; keys && i < count; i++) {
+        keys[i] = piece_key(mesh, i);
+    }
+    const uint32_t *order = keys ? chi_sorted_order(scratch, count, key_precedes, keys) : NULL;
+    uint32_t *numbers = ARENA_NEW(scratch, uint32_t, mesh->points.count);
+    if (!order || !numbers) {
+        return chi_out_of_memory(bake->error);
+    }
+    size_t piece_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        piece_count += !i || keys[order[i]] != keys[order[i - 1]];
+    }
+    CHI_TRY(
+        chi_bake_check_count(bake, piece_count, TRACK_MAX_PIECES, "pieces (join small objects, or use larger cells)"));
+    track->pieces = ARENA_NEW(&track->memory, track_piece, piece_count);
+    if (!track->pieces) {
+        return chi_out_of_memory(bake->error);
+    }
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        uint64_t key = keys[order[first]];
+        while (end < count && keys[order[end]] == key) {
+            end++;
+        }
+        track->info.groups += !first || key >> GROUP_BIT != keys[order[first - 1]] >> GROUP_BIT;
+        track_piece *piece = &track->pieces[track->info.pieces++];
+        piece->group = track->info.groups;
+        piece->floor = key >> FLOOR_BIT & 1;
+        CHI_TRY(chi_bake_region(bake, (uint32_t)(key >> GROUP_BIT), piece->floor, &piece->region));
+        CHI_TRY(chi_soup_extract(mesh, order + first, end - first, NULL, numbers, &piece->shape));
+    }
+    return CHI_OK;
+}
+
+static chi_status clean_and_cut(baker *bake, soup *mesh, arena *scratch) {
+    CHI_TRY(chi_soup_gather(bake, CHI_NONE, mesh));
+    CHI_TRY(chi_soup_clean(mesh));
+    chi_gltf_progress(bake->model, "cutting pieces", 0.7);
+    return cut(mesh, scratch);
+}
+
+chi_status chi_bake_pieces(baker *bake) {
+    soup mesh;
+    arena scratch = chi_arena(&bake->scratch.allocator);
+    chi_status status = clean_and_cut(bake, &mesh, &scratch);
+    chi_soup_release(&mesh);
+    chi_arena_release(&scratch);
+    return status;
+}

@@ -1,0 +1,184 @@
+/* Roles and surfaces: what each node is, by its own tags or those of its nearest tagged ancestor. */
+#include "import/bake/baker.h"
+#include "import/gltf_storage.h"
+
+#define MOST_FRICTION 10.0
+
+static const char *const role_names[] = {"ground", "wall",  "decoration", "kinematic", "conveyor", "visual",
+                                         "magnet", "route", "checkpoint", "kill",      "none",     ""};
+
+#define SOLIDS ((1U << ROLE_VISUAL) - 1)
+#define ENTITIES (1U << ROLE_DECORATION | 1U << ROLE_KINEMATIC | 1U << ROLE_CONVEYOR)
+
+/* Each key, the roles on whose own node it means something, and whether the nodes below may give it too. */
+#define TRACK_KEYS(KEY)                                                                                                \
+    KEY("role", ~0U, true)                                                                                             \
+    KEY("ignore", ~0U, true)                                                                                           \
+    KEY("material", SOLIDS, true)                                                                                      \
+    KEY("friction", SOLIDS, true)                                                                                      \
+    KEY("restitution", SOLIDS, true)                                                                                   \
+    KEY("axis", ENTITIES, false)                                                                                       \
+    KEY("travel", ENTITIES, false)                                                                                     \
+    KEY("turn", ENTITIES, false)                                                                                       \
+    KEY("period", ENTITIES, false)                                                                                     \
+    KEY("phase", ENTITIES, false)                                                                                      \
+    KEY("curve", ENTITIES, false)                                                                                      \
+    KEY("speed", ENTITIES, false)                                                                                      \
+    KEY("destructible", ENTITIES, false)                                                                               \
+    KEY("toughness", ENTITIES, false)                                                                                  \
+    KEY("fragments", ENTITIES, false)                                                                                  \
+    KEY("mass", ENTITIES, false)                                                                                       \
+    KEY("strength", ENTITIES | 1U << ROLE_MAGNET, false)                                                               \
+    KEY("range", ENTITIES | 1U << ROLE_MAGNET, false)                                                                  \
+    KEY("order", 1U << ROLE_ROUTE | 1U << ROLE_CHECKPOINT, false)                                                      \
+    KEY("width", 1U << ROLE_ROUTE, false)
+
+static void check_keys(const baker *bake, uint32_t index) {
+#define NAME_OF(name, roles, inherited) name,
+#define USE_OF(name, roles, inherited) {roles, inherited},
+    static const char *const names[] = {TRACK_KEYS(NAME_OF)};
+    static const struct {
+        unsigned roles;
+        bool inherited;
+    } uses[] = {TRACK_KEYS(USE_OF)};
+    const gltf_node *node = &bake->model->nodes[index];
+    const node_plan *plan = &bake->plans[index];
+    chi_tags_check_keys(bake->model, node, names, COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        bool fits = uses[i].roles >> plan->role & 1;
+        if ((!fits || (!uses[i].inherited && plan->owner != index)) && chi_has_tag(node, names[i])) {
+            chi_gltf_warn_at(bake->model, node, "the tag \"%s\" does nothing on %s node of role \"%s\"", names[i],
+                             fits ? "the child of a" : "a", role_names[plan->role]);
+        }
+    }
+}
+
+/* An author who makes a plain node move or break means it to be an entity. */
+static chi_status implied_role(const gltf_node *node, uint32_t *role, chi_error *error) {
+    bool destructible = false;
+    CHI_TRY(chi_tag_boolean(node, "destructible", &destructible, error));
+    if (chi_has_tag(node, "travel") || chi_has_tag(node, "turn")) {
+        *role = ROLE_KINEMATIC;
+    } else if (destructible) {
+        *role = ROLE_DECORATION;
+    }
+    return CHI_OK;
+}
+
+static chi_status read_surface(const gltf_node *node, node_plan *plan, chi_error *error) {
+    const named_material *named = NULL;
+    CHI_TRY(chi_tag_material(node, &named, error));
+    if (named) {
+        plan->material = named->material;
+        plan->density = named->density;
+    }
+    plan->friction_by_slope = plan->friction_by_slope && !named && !chi_has_tag(node, "friction");
+    CHI_TRY(chi_tag_number(node, "friction", 0, MOST_FRICTION, &plan->material.friction, error));
+    return chi_tag_number(node, "restitution", 0, 1, &plan->material.restitution, error);
+}
+
+static node_plan plain_plan(track_role role, uint32_t owner, uint32_t entity) {
+    return (node_plan){.role = role,
+                       .owner = owner,
+                       .entity = entity,
+                       .density = chi_find_material("plastic")->density,
+                       .friction_by_slope = true};
+}
+
+static chi_status plan_node(baker *bake, uint32_t index) {
+    const gltf_node *node = &bake->model->nodes[index];
+    node_plan *plan = &bake->plans[index];
+    *plan = node->parent == CHI_NONE ? plain_plan(ROLE_GROUND, CHI_NONE, CHI_NONE) : bake->plans[node->parent];
+    if (!plan->ignored) {
+        CHI_TRY(chi_tag_boolean(node, "ignore", &plan->ignored, bake->error));
+    }
+    if (plan->ignored) {
+        plan->role = ROLE_VISUAL;
+        return CHI_OK;
+    }
+    uint32_t role = CHI_NONE;
+    CHI_TRY(chi_tag_word(node, "role", role_names, COUNT_OF(role_names), &role, bake->error));
+    if (role > ROLE_KILL && plan->role <= ROLE_WALL) {
+        CHI_TRY(implied_role(node, &role, bake->error));
+    }
+    if (role <= ROLE_KILL) {
+        *plan = plain_plan((track_role)role, index, role_is_entity((track_role)role) ? index : plan->entity);
+        CHI_TRY(chi_bake_check_point(bake, index, node->world.origin));
+    }
+    plan->group = index;
+    if (bake->model->options.warn && json_members(node->extras)) {
+        check_keys(bake, index);
+    }
+    return role_is_solid(plan->role) ? read_surface(node, plan, bake->error) : CHI_OK;
+}
+
+/* Blender has two panels of custom properties, and the wrong one is easy to pick. */
+static void check_mesh_extras(const gltf *model) {
+    const json_value *meshes = gltf_list(model, "meshes");
+    for (uint32_t i = 0; i < json_length(meshes); i++) {
+        const json_value *mesh = json_item(meshes, i);
+        if (chi_json_find(chi_json_get(mesh, "extras"), "role")) {
+            chi_gltf_warn(model, "mesh %u \"%.*s\" has a role, which is ignored: tag the object, not its mesh data", i,
+                          64, json_text(chi_json_get(mesh, "name"), ""));
+        }
+    }
+}
+
+chi_status chi_bake_plan(baker *bake) {
+    const gltf *model = bake->model;
+    bake->plans = ARENA_RESERVE(&bake->scratch, node_plan, model->node_count);
+    bake->track->regions = ARENA_RESERVE(&bake->track->memory, chi_material, TRACK_MAX_REGIONS);
+    if (!bake->plans || !bake->track->regions) {
+        return chi_out_of_memory(bake->error);
+    }
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        bake->plans[i] = (node_plan){.role = ROLE_VISUAL, .owner = CHI_NONE, .entity = CHI_NONE, .ignored = true};
+    }
+    for (uint32_t i = 0; i < model->scene_count; i++) {
+        CHI_TRY(plan_node(bake, model->scene[i]));
+    }
+    check_mesh_extras(model);
+    return CHI_OK;
+}
+
+uint32_t chi_bake_count_role(const baker *bake, track_role role) {
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < bake->model->node_count; node++) {
+        count += has_role(bake, node, role);
+    }
+    return count;
+}
+
+static bool same_material(const chi_material *a, const chi_material *b) {
+    return a->friction == b->friction && a->restitution == b->restitution &&
+           a->rolling_resistance == b->rolling_resistance && a->susceptibility == b->susceptibility &&
+           a->minimum_friction == b->minimum_friction && a->minimum_restitution == b->minimum_restitution;
+}
+
+bool chi_same_surface(const node_plan *a, const node_plan *b) {
+    return a->friction_by_slope == b->friction_by_slope && same_material(&a->material, &b->material);
+}
+
+chi_status chi_bake_region(baker *bake, uint32_t node, bool floor, uint32_t *region) {
+    node_plan *plan = &bake->plans[node];
+    chi_track *track = bake->track;
+    if (!plan->regions[floor]) {
+        chi_material material = plan->material;
+        if (plan->friction_by_slope) {
+            material.friction = floor ? FLOOR_FRICTION : OTHER_FRICTION;
+        }
+        uint32_t found = 0;
+        while (found < track->info.regions && !same_material(&track->regions[found], &material)) {
+            found++;
+        }
+        if (found == TRACK_MAX_REGIONS) {
+            return chi_fail_at_node(bake->error, CHI_ERROR_LIMIT, &bake->model->nodes[node],
+                                    "with its surface the track has more material regions than the limit of 256");
+        }
+        track->regions[found] = material;
+        track->info.regions += found == track->info.regions;
+        plan->regions[floor] = (uint16_t)(found + 1);
+    }
+    *region = plan->regions[floor] - 1U;
+    return CHI_OK;
+}
