@@ -1,0 +1,185 @@
+/* The host's race and its clock. */
+#include "server/host.h"
+
+#include "base/error.h"
+#include "base/vector.h"
+
+#define FRAME_SECONDS (1.0 / CHI_FRAMES_PER_SECOND)
+#define IDLE_SECONDS 0.1
+/* A host that was suspended for longer moves its clock instead of racing through the lost frames. */
+#define LONGEST_CATCH_UP 1.0
+
+enum { MOST_STEPS_IN_A_TICK = 8 };
+
+static const chi_input computer_input = {.throttle = 255};
+
+static chi_status remember_frame(host *self, const chi_input *inputs, const chi_race_output *output, chi_error *error) {
+    chi_wire_message message;
+    CHI_TRY(chi_render_frame_capture(self->picture, self->race, output->events, output->event_count, error));
+    CHI_TRY(chi_wire_encode(self->encoder, self->picture, false, &message, error));
+    past_frame *past = host_past(self, self->frame);
+    if (!LIST_RESERVE(&self->memory.allocator, &past->wire, message.size)) {
+        return chi_out_of_memory(error);
+    }
+    memcpy(past->wire.items, message.bytes, message.size);
+    past->wire.count = message.size;
+    memcpy(past->inputs, inputs, sizeof past->inputs);
+    past->hash = chi_race_hash(self->race);
+    self->key_frame = message.key ? self->frame : self->key_frame;
+    self->figures.wire_bytes += message.size;
+    return CHI_OK;
+}
+
+static chi_status prepare(host *self, chi_error *error) {
+    const chi_allocator *allocator = &self->memory.allocator;
+    chi_stage_info stage = chi_stage_get_info(self->def.stage);
+    self->race = chi_stage_create_race(self->def.stage, NULL, allocator, error);
+    self->picture = self->race ? chi_render_frame_create(self->def.stage, allocator, error) : NULL;
+    self->encoder = self->picture ? chi_wire_encoder_create(self->def.stage, allocator, error) : NULL;
+    if (!self->encoder) {
+        return error->status;
+    }
+    /* Room for the largest message of any type. */
+    self->outbox_capacity =
+        chi_race_get_info(self->race).snapshot_capacity + stage.description_size + CHI_MAX_WIRE_BYTES;
+    self->outbox = ARENA_RESERVE(&self->memory, uint8_t, self->outbox_capacity);
+    self->guest_capacity = self->def.max_spectators + HOST_DOORWAY;
+    self->guests = ARENA_NEW(&self->memory, guest, self->guest_capacity);
+    if (self->memory.failed) {
+        return chi_out_of_memory(error);
+    }
+    self->car_count = stage.car_count;
+    self->last_frame = self->def.last_frame;
+    self->roster_edition = 1;
+    for (uint32_t i = 0; i < stage.car_count; i++) {
+        self->seats[i].driver = i < self->def.players ? DRIVER_AWAITED : DRIVER_COMPUTER;
+    }
+    return remember_frame(self, (chi_input[CHI_MAX_CARS]){{0}}, &(chi_race_output){0}, error);
+}
+
+host *cli_host_create(const host_def *def, const chi_allocator *allocator, chi_error *error) {
+    arena memory = chi_arena(allocator);
+    host *self = ARENA_NEW(&memory, host, 1);
+    if (!self) {
+        (void)chi_out_of_memory(error);
+        return NULL;
+    }
+    self->memory = memory;
+    self->def = *def;
+    if (prepare(self, error) != CHI_OK) {
+        cli_host_destroy(self);
+        return NULL;
+    }
+    return self;
+}
+
+void cli_host_destroy(host *self) {
+    if (!self) {
+        return;
+    }
+    for (uint32_t i = 0; i < HOST_HISTORY; i++) {
+        chi_release(&self->memory.allocator, self->past[i].wire.items);
+    }
+    chi_wire_encoder_destroy(self->encoder);
+    chi_render_frame_destroy(self->picture);
+    chi_race_destroy(self->race);
+    chi_arena_release(&self->memory);
+}
+
+static void enter_phase(host *self, race_phase phase, const char *news) {
+    self->phase = phase;
+    self->roster_edition++;
+    if (self->def.tell) {
+        self->def.tell(self->def.context, news);
+    }
+}
+
+void cli_host_end(host *self, double now, double linger) {
+    self->leave_at = self->phase == PHASE_OVER ? least(self->leave_at, now + linger) : now + linger;
+    if (self->phase != PHASE_OVER) {
+        enter_phase(self, PHASE_OVER, "the race is over");
+    }
+}
+
+bool cli_host_is_done(const host *self, double now) {
+    return self->phase == PHASE_OVER && (self->guest_count == 0 || now >= self->leave_at);
+}
+
+static void start_if_all_are_here(host *self, double now) {
+    for (uint32_t i = 0; i < self->car_count; i++) {
+        if (self->seats[i].driver == DRIVER_AWAITED) {
+            return;
+        }
+    }
+    self->start = now + self->def.countdown;
+    enter_phase(self, PHASE_RACING, "the countdown has begun");
+}
+
+static chi_input input_for(seat *place, uint32_t frame) {
+    early_input *early = &place->early[frame % HOST_MAX_LEAD];
+    if (early->waiting && early->frame == frame) {
+        place->held = early->input;
+        early->waiting = false;
+    }
+    return place->driver == DRIVER_PLAYER ? place->held : computer_input;
+}
+
+static void judge_finish(host *self, double now) {
+    uint32_t finished = chi_race_get_info(self->race).finished_count;
+    uint32_t limit = self->frame + HOST_FINISH_SECONDS * CHI_FRAMES_PER_SECOND;
+    if (finished > 0 && limit < self->last_frame) {
+        self->last_frame = limit;
+    }
+    if (finished == self->car_count || self->frame >= self->last_frame) {
+        cli_host_end(self, now, HOST_LINGER_SECONDS);
+    }
+}
+
+static chi_status step(host *self, double now, chi_error *error) {
+    chi_input inputs[CHI_MAX_CARS] = {{0}};
+    for (uint32_t i = 0; i < self->car_count; i++) {
+        inputs[i] = input_for(&self->seats[i], self->frame);
+    }
+    chi_race_output output = chi_race_step(self->race, inputs);
+    self->frame++;
+    CHI_TRY(remember_frame(self, inputs, &output, error));
+    if (self->def.stepped) {
+        self->def.stepped(self->def.context, self->race, inputs, &output);
+    }
+    judge_finish(self, now);
+    return CHI_OK;
+}
+
+static void turn_away_laggards(host *self, double now) {
+    for (uint32_t i = 0; i < self->guest_capacity; i++) {
+        guest *visitor = &self->guests[i];
+        bool inside = visitor->role == GUEST_PLAYER || visitor->role == GUEST_SPECTATOR;
+        if (visitor->role == GUEST_STRANGER && now - visitor->heard_at > HOST_HELLO_SECONDS) {
+            cli_host_refuse(self, visitor, REFUSAL_SLOW, "the client never said hello");
+        } else if (inside && now - visitor->heard_at > HOST_SILENT_SECONDS) {
+            cli_host_refuse(self, visitor, REFUSAL_SLOW, "the client has fallen silent");
+        } else if (inside && visitor->next_frame + HOST_MAX_BACKLOG < self->frame) {
+            cli_host_refuse(self, visitor, REFUSAL_SLOW, "the client takes its messages too slowly");
+        }
+    }
+}
+
+double cli_host_next_tick(const host *self, double now) {
+    double idle = now + IDLE_SECONDS;
+    return self->phase == PHASE_RACING ? least(self->start + (self->frame + 1) * FRAME_SECONDS, idle) : idle;
+}
+
+chi_status cli_host_tick(host *self, double now, chi_error *error) {
+    if (self->phase == PHASE_LOBBY) {
+        start_if_all_are_here(self, now);
+    }
+    for (int i = 0; i < MOST_STEPS_IN_A_TICK && cli_host_next_tick(self, now) <= now; i++) {
+        double lateness = now - cli_host_next_tick(self, now);
+        self->figures.late_frames += lateness > FRAME_SECONDS;
+        self->figures.worst_lateness = most(self->figures.worst_lateness, lateness);
+        self->start += lateness > LONGEST_CATCH_UP ? lateness : 0;
+        CHI_TRY(step(self, now, error));
+    }
+    turn_away_laggards(self, now);
+    return CHI_OK;
+}

@@ -1,0 +1,142 @@
+/* Answers HTTP requests from the site, and decides which may become WebSockets. */
+#include "server/server.h"
+
+#ifdef CHICANE_HAVE_WEBSOCKETS
+#include "server/connection.h"
+
+#include <strings.h>
+
+enum { HEADER_CAPACITY = 320, HEADERS_BYTES = 2048, STALLED_SECONDS = 30 };
+
+static const char *const standing_headers[][2] = {
+    {"content-security-policy:",
+     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+     "img-src 'self' blob: data:; connect-src 'self' blob: data:; worker-src 'self' blob: data:; "
+     "base-uri 'none'; frame-ancestors 'none'"},
+    {"x-content-type-options:", "nosniff"},
+    {"referrer-policy:", "no-referrer"},
+    {"cache-control:", "no-store"},
+};
+
+/* A header that does not fit is "?", which no check takes. */
+static void copy_header(struct lws *socket, enum lws_token_indexes which, char text[HEADER_CAPACITY]) {
+    if (lws_hdr_copy(socket, text, HEADER_CAPACITY, which) < 0) {
+        memcpy(text, "?", sizeof "?");
+    }
+}
+
+static const char *objection_to(struct lws *socket) {
+    char host_name[HEADER_CAPACITY];
+    char origin[HEADER_CAPACITY];
+    copy_header(socket, WSI_TOKEN_HOST, host_name);
+    copy_header(socket, WSI_TOKEN_ORIGIN, origin);
+    return cli_guard_objection(&server_of(socket)->arguments->guard, host_name, origin);
+}
+
+static bool add_header(struct lws *socket, const char *name, const char *value, uint8_t **at, uint8_t *end) {
+    return !lws_add_http_header_by_name(socket, (const uint8_t *)name, (const uint8_t *)value, (int)strlen(value), at,
+                                        end);
+}
+
+/* `origin` is one that the guard has let in, or empty. */
+static bool write_headers(struct lws *socket, unsigned status, const page *content, const char *origin) {
+    uint8_t *start = server_of(socket)->buffer + LWS_PRE;
+    uint8_t *end = start + HEADERS_BYTES;
+    uint8_t *at = start;
+    bool fits = !lws_add_http_common_headers(socket, status, content->type, content->size, &at, end);
+    for (size_t i = 0; i < COUNT_OF(standing_headers); i++) {
+        fits = fits && add_header(socket, standing_headers[i][0], standing_headers[i][1], &at, end);
+    }
+    fits = fits && (!origin[0] || add_header(socket, "access-control-allow-origin:", origin, &at, end));
+    return fits && !lws_finalize_write_http_header(socket, start, &at, end);
+}
+
+/* Returns what makes the library close the connection, since the request may have a body that nobody will read. */
+static int refuse(struct lws *socket, unsigned status, const char *reason) {
+    page content = {.type = "text/plain; charset=utf-8", .size = strlen(reason)};
+    if (write_headers(socket, status, &content, "")) {
+        uint8_t *start = server_of(socket)->buffer + LWS_PRE;
+        memcpy(start, reason, content.size);
+        lws_write(socket, start, content.size, LWS_WRITE_HTTP_FINAL);
+    }
+    return -1;
+}
+
+static int answer(struct lws *socket, download *response) {
+    const char *objection = objection_to(socket);
+    if (objection) {
+        return refuse(socket, HTTP_STATUS_FORBIDDEN, objection);
+    }
+    if (lws_hdr_total_length(socket, WSI_TOKEN_GET_URI) == 0) {
+        return refuse(socket, HTTP_STATUS_METHOD_NOT_ALLOWED, "This server only answers GET.\n");
+    }
+    char path[HEADER_CAPACITY];
+    char origin[HEADER_CAPACITY];
+    copy_header(socket, WSI_TOKEN_GET_URI, path);
+    copy_header(socket, WSI_TOKEN_ORIGIN, origin);
+    const page *content = cli_site_find(server_of(socket)->pages, path);
+    if (!content) {
+        return refuse(socket, HTTP_STATUS_NOT_FOUND, "There is no such page.\n");
+    }
+    if (!write_headers(socket, HTTP_STATUS_OK, content, origin)) {
+        return -1;
+    }
+    *response = (download){content->bytes, content->size};
+    lws_callback_on_writable(socket);
+    return 0;
+}
+
+static int write_body(struct lws *socket, download *response) {
+    if (!response || !response->bytes) {
+        return 0;
+    }
+    uint8_t *start = server_of(socket)->buffer + LWS_PRE;
+    size_t size = response->left < HTTP_CHUNK_BYTES ? response->left : HTTP_CHUNK_BYTES;
+    memcpy(start, response->bytes, size);
+    response->bytes += size;
+    response->left -= size;
+    if (lws_write(socket, start, size, response->left ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) < 0) {
+        return -1;
+    }
+    lws_set_timeout(socket, PENDING_TIMEOUT_HTTP_CONTENT, STALLED_SECONDS);
+    if (response->left) {
+        lws_callback_on_writable(socket);
+        return 0;
+    }
+    response->bytes = NULL;
+    return lws_http_transaction_completed(socket) ? -1 : 0;
+}
+
+static int confirm_upgrade(struct lws *socket, const char *kind) {
+    const char *objection = objection_to(socket);
+    if (objection) {
+        return refuse(socket, HTTP_STATUS_FORBIDDEN, objection);
+    }
+    char path[HEADER_CAPACITY];
+    char subprotocol[HEADER_CAPACITY];
+    copy_header(socket, WSI_TOKEN_GET_URI, path);
+    copy_header(socket, WSI_TOKEN_PROTOCOL, subprotocol);
+    if (!server_of(socket)->race || strcmp(path, "/race") != 0) {
+        return refuse(socket, HTTP_STATUS_NOT_FOUND, "There is no race here.\n");
+    }
+    if (strcasecmp(kind, "websocket") != 0 || strcmp(subprotocol, SUBPROTOCOL) != 0) {
+        return refuse(socket, HTTP_STATUS_BAD_REQUEST,
+                      "The race is a WebSocket with the subprotocol " SUBPROTOCOL ".\n");
+    }
+    return 0;
+}
+
+int cli_on_http(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in, size_t len) {
+    (void)len;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP:
+        return answer(wsi, user);
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return write_body(wsi, user);
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return confirm_upgrade(wsi, in);
+    default:
+        return 0;
+    }
+}
+#endif

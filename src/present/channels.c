@@ -1,0 +1,74 @@
+/* These steps and ranges are part of the wire's format, and give the errors that chicane/wire.h states. */
+#include "present/channels.h"
+
+#include "base/trigonometry.h"
+#include "chicane/race.h"
+
+#define RANGE(steps_per_unit, limit)                                                                                   \
+    steps_per_unit, -(int64_t)(steps_per_unit) * (limit), (int64_t)(steps_per_unit) * (limit)
+
+/* A world holds its bodies within 1,000 km. */
+#define FINE_POSITION {RANGE(8192, 1 << 20), TREND_MOVING}
+#define FINE_ROTATION {RANGE(8192, 1), TREND_MOVING}
+#define COARSE_POSITION {RANGE(1024, 1 << 20), TREND_MOVING}
+#define COARSE_ROTATION {RANGE(128, 1), TREND_MOVING}
+#define POSE(position, rotation) position, position, position, rotation, rotation, rotation, rotation
+#define COUNT {1, 0, UINT32_MAX, TREND_STEADY}
+#define FLAG {1, 0, 1, TREND_STEADY}
+#define TIME {1000, 0, INT64_C(1) << 40, TREND_STEADY}
+
+static const channel car[] = {
+    POSE(FINE_POSITION, FINE_ROTATION),
+    {100, 0, 1 << 20, TREND_STEADY},     /* speed */
+    {RANGE(100, 1 << 30), TREND_MOVING}, /* distance */
+};
+static const channel angle = {256, -128, 127, TREND_SPINNING};
+static const channel standing[] = {{1, 1, CHI_MAX_CARS, TREND_STEADY}, COUNT, COUNT, FLAG, TIME, TIME, TIME};
+static const channel projectile[] = {POSE(FINE_POSITION, FINE_ROTATION), FLAG};
+static const channel breakage[] = {COUNT};
+static const channel fragment[] = {POSE(COARSE_POSITION, COARSE_ROTATION), {64, 0, 64, TREND_STEADY}};
+
+static const struct {
+    const channel *channels;
+    uint32_t count;
+} forms[] = {
+    [GROUP_CAR] = {car, COUNT_OF(car)},
+    [GROUP_STANDING] = {standing, COUNT_OF(standing)},
+    [GROUP_PROJECTILE] = {projectile, COUNT_OF(projectile)},
+    [GROUP_BREAK] = {breakage, COUNT_OF(breakage)},
+    [GROUP_FRAGMENT] = {fragment, COUNT_OF(fragment)},
+};
+
+uint32_t chi_layout_add_group(channel_layout *layout, group_kind kind, uint32_t hinge_count,
+                              const chi_allocator *allocator) {
+    channel_group group = {kind, (uint32_t)layout->channels.count, forms[kind].count + hinge_count};
+    if (!LIST_RESERVE(allocator, &layout->channels, (size_t)group.first + group.count) ||
+        !LIST_PUSH(allocator, &layout->groups, group)) {
+        layout->failed = true;
+        return 0;
+    }
+    for (uint32_t i = 0; i < group.count; i++) {
+        layout->channels.items[layout->channels.count++] = i < forms[kind].count ? forms[kind].channels[i] : angle;
+    }
+    return group.first;
+}
+
+void chi_layout_release(channel_layout *layout, const chi_allocator *allocator) {
+    chi_release(allocator, layout->channels.items);
+    chi_release(allocator, layout->groups.items);
+}
+
+int64_t chi_channel_wrap(const channel *form, int64_t steps) {
+    if (form->trend != TREND_SPINNING) {
+        return steps;
+    }
+    int64_t period = form->high - form->low + 1;
+    return form->low + ((steps - form->low) % period + period) % period;
+}
+
+int64_t chi_channel_quantise(const channel *form, double value) {
+    /* Half a turn may round to one step past the end, which is the same angle as the start. */
+    int64_t high = form->trend == TREND_SPINNING ? form->high + 1 : form->high;
+    double steps = chi_round(clamp(value * form->steps_per_unit, (double)form->low, (double)high));
+    return chi_channel_wrap(form, (int64_t)steps);
+}

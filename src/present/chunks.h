@@ -1,0 +1,40 @@
+/* A recording is a heading and then chunks: a type, a size, that many bytes, and a checksum of all three.
+ * docs/wire.md has the format. */
+#ifndef CHI_PRESENT_CHUNKS_H
+#define CHI_PRESENT_CHUNKS_H
+
+#include "base/bytes.h"
+#include "base/hash.h"
+#include "chicane/race.h"
+
+#define RECORDING_MAGIC "CHIREC\r\n"
+
+enum { RECORDING_MAGIC_BYTES = 8, RECORDING_VERSION = 1, CHUNK_OVERHEAD = 9, INPUT_BYTES = 3 };
+
+typedef enum chunk_type {
+    CHUNK_PHYSICS = 1, /* the physics version */
+    CHUNK_TRACK = 2,   /* the baked file */
+    CHUNK_STAGE = 3,   /* its description */
+    CHUNK_FRAME = 4,   /* the hash, the inputs that led to the frame, and the wire message */
+    CHUNK_END = 5      /* the number of the last frame */
+} chunk_type;
+
+static inline uint32_t chunk_checksum(const uint8_t *chunk, size_t size) { return (uint32_t)chi_hash(chunk, size); }
+
+static inline void write_inputs(byte_writer *writer, const chi_input *inputs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        write_u8(writer, inputs[i].throttle);
+        write_u8(writer, inputs[i].brake);
+        write_u8(writer, inputs[i].fire);
+    }
+}
+
+static inline void read_inputs(byte_reader *reader, chi_input *inputs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        inputs[i].throttle = read_u8(reader);
+        inputs[i].brake = read_u8(reader);
+        inputs[i].fire = read_u8(reader);
+    }
+}
+
+#endif

@@ -1,0 +1,134 @@
+/* Derives every item's pose and opacity from a frame's channels. */
+#include "present/frame.h"
+
+#include "base/trigonometry.h"
+#include "present/creation.h"
+#include "track/flight.h"
+
+_Static_assert(sizeof(chi_pose) == POSE_CHANNELS * sizeof(double), "poses are handed out as rows of doubles");
+
+chi_render_frame *chi_render_frame_create(const chi_stage *stage, const chi_allocator *allocator, chi_error *error) {
+    arena memory;
+    chi_render_frame *frame = begin_object("the stage", stage, sizeof *frame, allocator, &memory, error);
+    if (!frame) {
+        return NULL;
+    }
+    frame->stage = stage;
+    frame->values = ARENA_NEW(&memory, double, stage->layout.channels.count);
+    frame->poses = ARENA_NEW(&memory, chi_pose, stage->info.item_count);
+    frame->opacities = ARENA_NEW(&memory, double, stage->info.item_count);
+    frame->memory = memory;
+    return keep_if_whole(frame, &memory, error);
+}
+
+void chi_render_frame_destroy(chi_render_frame *frame) {
+    if (frame) {
+        chi_arena_release(&frame->memory);
+    }
+}
+
+chi_status chi_frame_check_stage(const chi_render_frame *frame, const chi_stage *stage, chi_error *error) {
+    CHI_TRY(check_present("the render frame", frame, error));
+    return frame->stage == stage ? CHI_OK : chi_fail(error, CHI_ERROR_ARGUMENT, "the render frame is of another stage");
+}
+
+static void show(chi_render_frame *frame, uint32_t item, chi_pose pose, double opacity) {
+    frame->poses[item] = pose;
+    frame->opacities[item] = opacity;
+}
+
+static const double *values_of(const chi_render_frame *frame, uint32_t item) {
+    return &frame->values[frame->stage->item_channels[item]];
+}
+
+static chi_pose load_pose(const double *values) {
+    chi_pose pose;
+    memcpy(&pose, values, sizeof pose);
+    pose.rotation = quat_unit(pose.rotation);
+    return pose;
+}
+
+static void show_loose(chi_render_frame *frame, uint32_t item) {
+    const double *values = values_of(frame, item);
+    show(frame, item, values[CHANNEL_OPACITY] > 0 ? load_pose(values) : POSE_IDENTITY, values[CHANNEL_OPACITY]);
+}
+
+static void derive_standing(chi_render_frame *frame, uint32_t car) {
+    const double *motion = values_of(frame, frame->stage->info.cars[car].chassis);
+    const double *values = &frame->values[frame->stage->standing_channels[car]];
+    frame->standings[car] = (chi_standing){.place = (uint32_t)values[CHANNEL_PLACE],
+                                           .laps = (uint32_t)values[CHANNEL_LAPS],
+                                           .respawns = (uint32_t)values[CHANNEL_RESPAWNS],
+                                           .finished = values[CHANNEL_FINISHED] > 0,
+                                           .speed = motion[CHANNEL_SPEED],
+                                           .distance = motion[CHANNEL_DISTANCE],
+                                           .finish_time = values[CHANNEL_FINISH_TIME],
+                                           .last_lap_time = values[CHANNEL_LAST_LAP_TIME],
+                                           .best_lap_time = values[CHANNEL_BEST_LAP_TIME]};
+}
+
+static void derive_car(chi_render_frame *frame, uint32_t car) {
+    const chi_stage *stage = frame->stage;
+    const car_description *description = &stage->cars[car]->description;
+    uint32_t item = stage->info.cars[car].chassis;
+    chi_pose chassis = load_pose(values_of(frame, item));
+    show(frame, item++, chassis, 1);
+    for (uint32_t i = 1; i < description->part_count; i++, item++) {
+        const chi_item *part = &stage->info.items[item];
+        chi_pose turned = {ZERO, chi_quat_about(hinge_axis(part->kind), 2 * PI * *values_of(frame, item))};
+        show(frame, item, pose_mul(chassis, pose_mul(part->rest, turned)), 1);
+    }
+    for (uint32_t i = 0; i < description->launcher.projectile_count; i++) {
+        show_loose(frame, item++);
+    }
+}
+
+static void derive_entity(chi_render_frame *frame, uint32_t index) {
+    const chi_stage *stage = frame->stage;
+    const track_entity *entity = &stage->def.track->entities[index];
+    uint32_t item = stage->info.first_entity + index;
+    bool broken = entity->fragment_count > 0 && *values_of(frame, item) > 0;
+    uint64_t stopped_at = broken ? (uint64_t)*values_of(frame, item) - 1 : frame->number;
+    frame->broken[index] = broken;
+    show(frame, item, chi_entity_motion(entity, stopped_at).pose, !broken);
+
+    uint64_t age = frame->number - stopped_at;
+    double opacity = broken ? fragment_opacity(age, FRAGMENT_LIFE_FRAMES) : 0;
+    for (uint32_t i = 0; i < entity->fragment_count; i++) {
+        uint32_t piece = stage->first_fragments[index] + i;
+        if (stage->def.settings.debris_mode == CHI_DEBRIS_PHYSICAL) {
+            show_loose(frame, piece);
+        } else if (opacity > 0) {
+            chi_pose carried = chi_fragment_flight(entity, i, stage->def.settings.gravity, stopped_at, age);
+            show(frame, piece, pose_mul(carried, entity->fragments[i].pose), opacity);
+        } else {
+            show(frame, piece, POSE_IDENTITY, 0);
+        }
+    }
+}
+
+void chi_frame_derive(chi_render_frame *frame) {
+    for (uint32_t i = 0; i < frame->stage->info.car_count; i++) {
+        derive_car(frame, i);
+        derive_standing(frame, i);
+    }
+    for (uint32_t i = 0; i < frame->stage->info.entity_count; i++) {
+        derive_entity(frame, i);
+    }
+    frame->filled = true;
+}
+
+chi_render_view chi_render_frame_get_view(const chi_render_frame *frame) {
+    const chi_stage_info *info = &frame->stage->info;
+    return (chi_render_view){.frame = frame->number,
+                             .poses = (const double *)frame->poses,
+                             .opacities = frame->opacities,
+                             .item_count = info->item_count,
+                             .broken = frame->broken,
+                             .entity_count = info->entity_count,
+                             .standings = frame->standings,
+                             .standing_count = info->car_count,
+                             .events = frame->events.items,
+                             .event_count = frame->events.count,
+                             .events_left_out = frame->events.left_out};
+}

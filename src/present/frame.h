@@ -1,0 +1,37 @@
+/* A render frame's insides. */
+#ifndef CHI_PRESENT_FRAME_H
+#define CHI_PRESENT_FRAME_H
+
+#include "present/stage.h"
+
+typedef struct frame_events {
+    chi_race_event items[CHI_MAX_FRAME_EVENTS];
+    uint32_t count, left_out;
+} frame_events;
+
+struct chi_render_frame {
+    arena memory; /* owns this struct and its arrays */
+    const chi_stage *stage;
+
+    /* What a race or the wire fills. */
+    bool filled;
+    uint64_t number;
+    double *values; /* one for each channel */
+    frame_events events;
+
+    /* What chi_frame_derive makes of that. */
+    chi_pose *poses;
+    double *opacities;
+    uint8_t broken[TRACK_MAX_ENTITIES];
+    chi_standing standings[CHI_MAX_CARS];
+};
+
+void chi_frame_derive(chi_render_frame *frame);
+
+/* Refuses a frame of any other stage. */
+chi_status chi_frame_check_stage(const chi_render_frame *frame, const chi_stage *stage, chi_error *error);
+
+/* Of the hinge of a wheel, a roller or a blade, in the part. */
+static inline vec3 hinge_axis(chi_item_kind kind) { return kind == CHI_ITEM_WHEEL ? (vec3){1, 0, 0} : (vec3){0, 1, 0}; }
+
+#endif

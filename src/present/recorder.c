@@ -1,0 +1,162 @@
+/* Writes a recording, one chunk at a time. */
+#include "chicane/recording.h"
+
+#include "present/chunks.h"
+#include "present/creation.h"
+#include "present/wire.h"
+
+struct chi_recorder {
+    arena memory; /* owns this struct */
+    const chi_stage *stage;
+    chi_render_frame *frame;
+    chi_wire_encoder *encoder;
+    LIST(uint8_t) pending; /* not yet taken */
+    size_t taken;          /* bytes before those */
+    uint64_t next_frame;
+    bool finished;
+};
+
+enum { END_BYTES = 4, MAX_FRAME_BYTES = 8 + CHI_MAX_CARS * INPUT_BYTES + CHI_MAX_WIRE_BYTES };
+
+/* A writer over room for `size` more bytes. Hand it to `keep` once they are written. */
+static chi_status make_room(chi_recorder *recorder, size_t size, byte_writer *writer, chi_error *error) {
+    if (!LIST_RESERVE(&recorder->memory.allocator, &recorder->pending, recorder->pending.count + size)) {
+        return chi_out_of_memory(error);
+    }
+    *writer = writer_over(recorder->pending.items + recorder->pending.count, size);
+    return CHI_OK;
+}
+
+static void keep(chi_recorder *recorder, const byte_writer *writer) { recorder->pending.count += writer->size; }
+
+/* Returns where the chunk starts. */
+static size_t begin_chunk(byte_writer *writer, chunk_type type, size_t size) {
+    size_t start = writer->size;
+    write_u8(writer, (uint8_t)type);
+    write_u32(writer, (uint32_t)size);
+    return start;
+}
+
+static void end_chunk(byte_writer *writer, size_t start) {
+    write_u32(writer, chunk_checksum(writer->bytes + start, writer->size - start));
+}
+
+static void write_chunk(byte_writer *writer, chunk_type type, const void *bytes, size_t size) {
+    size_t start = begin_chunk(writer, type, size);
+    write_raw(writer, bytes, size);
+    end_chunk(writer, start);
+}
+
+static chi_status add_heading(chi_recorder *recorder, const void *baked, size_t baked_size, chi_error *error) {
+    const chi_stage *stage = recorder->stage;
+    char cid[CHI_CID_SIZE] = "";
+    if (baked && baked_size <= CHI_MAX_TRACK_BYTES) {
+        chi_compute_cid(baked, baked_size, cid);
+    }
+    if (strcmp(cid, stage->def.track->info.cid) != 0) {
+        return chi_fail(error, CHI_ERROR_MISMATCH, "the baked file is not the stage's track, %s",
+                        stage->def.track->info.cid);
+    }
+    const char *physics = chi_physics_version();
+    size_t contents = strlen(physics) + baked_size + stage->info.description_size;
+    byte_writer writer;
+    CHI_TRY(make_room(recorder, RECORDING_MAGIC_BYTES + 4 + 3 * CHUNK_OVERHEAD + contents, &writer, error));
+    write_raw(&writer, RECORDING_MAGIC, RECORDING_MAGIC_BYTES);
+    write_u32(&writer, RECORDING_VERSION);
+    write_chunk(&writer, CHUNK_PHYSICS, physics, strlen(physics));
+    write_chunk(&writer, CHUNK_TRACK, baked, baked_size);
+    write_chunk(&writer, CHUNK_STAGE, stage->info.description, stage->info.description_size);
+    keep(recorder, &writer);
+    return CHI_OK;
+}
+
+static chi_status check_next(const chi_recorder *recorder, const chi_race *race, chi_error *error) {
+    if (recorder->finished) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "the recording is finished");
+    }
+    if (!race || chi_race_get_info(race).frame != recorder->next_frame) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "the recorder needs the race at frame %llu",
+                        (unsigned long long)recorder->next_frame);
+    }
+    size_t reserve = 2 * CHUNK_OVERHEAD + MAX_FRAME_BYTES + END_BYTES;
+    if (recorder->taken + recorder->pending.count > CHI_MAX_RECORDING_BYTES - reserve) {
+        return chi_fail(error, CHI_ERROR_LIMIT, "the recording has reached its limit of %u bytes",
+                        CHI_MAX_RECORDING_BYTES);
+    }
+    return CHI_OK;
+}
+
+chi_status chi_recorder_add(chi_recorder *recorder, const chi_race *race, const chi_input *inputs,
+                            const chi_race_event *events, uint32_t event_count, chi_error *error) {
+    CHI_TRY(check_next(recorder, race, error));
+    if (!inputs) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "the recorder needs the step's inputs");
+    }
+    /* The room comes first, since an encoded message cannot be taken back. */
+    byte_writer writer;
+    CHI_TRY(make_room(recorder, CHUNK_OVERHEAD + MAX_FRAME_BYTES, &writer, error));
+    CHI_TRY(chi_render_frame_capture(recorder->frame, race, events, event_count, error));
+    chi_wire_message message;
+    CHI_TRY(chi_wire_encode(recorder->encoder, recorder->frame, false, &message, error));
+
+    uint32_t car_count = recorder->stage->info.car_count;
+    size_t start = begin_chunk(&writer, CHUNK_FRAME, 8 + car_count * INPUT_BYTES + message.size);
+    write_u64(&writer, chi_race_hash(race));
+    write_inputs(&writer, inputs, car_count);
+    write_raw(&writer, message.bytes, message.size);
+    end_chunk(&writer, start);
+    keep(recorder, &writer);
+    recorder->next_frame++;
+    return CHI_OK;
+}
+
+chi_recorder *chi_recorder_create(const chi_stage *stage, const chi_race *race, const void *baked, size_t baked_size,
+                                  const chi_allocator *allocator, chi_error *error) {
+    static const chi_input no_inputs[CHI_MAX_CARS] = {{0}};
+    arena memory;
+    chi_recorder *recorder = begin_object("the stage", stage, sizeof *recorder, allocator, &memory, error);
+    if (!recorder) {
+        return NULL;
+    }
+    recorder->memory = memory;
+    recorder->stage = stage;
+    recorder->frame = chi_render_frame_create(stage, allocator, error);
+    recorder->encoder = recorder->frame ? chi_wire_encoder_create(stage, allocator, error) : NULL;
+    if (!recorder->encoder || add_heading(recorder, baked, baked_size, error) != CHI_OK ||
+        chi_recorder_add(recorder, race, no_inputs, NULL, 0, error) != CHI_OK) {
+        chi_recorder_destroy(recorder);
+        return NULL;
+    }
+    return recorder;
+}
+
+void chi_recorder_destroy(chi_recorder *recorder) {
+    if (!recorder) {
+        return;
+    }
+    chi_wire_encoder_destroy(recorder->encoder);
+    chi_render_frame_destroy(recorder->frame);
+    chi_release(&recorder->memory.allocator, recorder->pending.items);
+    chi_arena_release(&recorder->memory);
+}
+
+chi_status chi_recorder_finish(chi_recorder *recorder, chi_error *error) {
+    if (recorder->finished) {
+        return CHI_OK;
+    }
+    byte_writer writer;
+    CHI_TRY(make_room(recorder, CHUNK_OVERHEAD + END_BYTES, &writer, error));
+    size_t start = begin_chunk(&writer, CHUNK_END, END_BYTES);
+    write_u32(&writer, (uint32_t)(recorder->next_frame - 1));
+    end_chunk(&writer, start);
+    keep(recorder, &writer);
+    recorder->finished = true;
+    return CHI_OK;
+}
+
+chi_recorded_bytes chi_recorder_take(chi_recorder *recorder) {
+    chi_recorded_bytes taken = {recorder->pending.items, recorder->pending.count};
+    recorder->taken += taken.size;
+    recorder->pending.count = 0;
+    return taken;
+}

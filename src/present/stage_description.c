@@ -1,0 +1,106 @@
+/* The bytes that tell another machine, or a later release, which race this is. */
+#include "present/stage.h"
+
+#include "base/error.h"
+
+static const char magic[4] = {'C', 'H', 'S', 'T'};
+enum { DESCRIPTION_VERSION = 1, CID_LENGTH = CHI_CID_SIZE - 1 };
+
+static void write_settings(byte_writer *writer, const chi_settings *settings) {
+    chi_write_vec3(writer, settings->gravity);
+    write_u32(writer, settings->substeps);
+    write_u32(writer, settings->solver_iterations);
+    write_double(writer, settings->solver_residual);
+    write_double(writer, settings->prediction_distance);
+    write_double(writer, settings->linear_error);
+    write_u32(writer, settings->ccd_budget);
+    write_u8(writer, (uint8_t)settings->ccd_policy);
+    write_u8(writer, (uint8_t)settings->contact_order);
+    write_u8(writer, (uint8_t)settings->debris_mode);
+}
+
+static void read_settings(byte_reader *reader, chi_settings *settings) {
+    settings->gravity = chi_read_vec3(reader);
+    settings->substeps = read_u32(reader);
+    settings->solver_iterations = read_u32(reader);
+    settings->solver_residual = read_double(reader);
+    settings->prediction_distance = read_double(reader);
+    settings->linear_error = read_double(reader);
+    settings->ccd_budget = read_u32(reader);
+    settings->ccd_policy = (chi_ccd_policy)read_u8(reader);
+    settings->contact_order = (chi_contact_order)read_u8(reader);
+    settings->debris_mode = (chi_debris_mode)read_u8(reader);
+}
+
+void chi_write_stage_description(byte_writer *writer, const chi_race_def *def) {
+    write_raw(writer, magic, sizeof magic);
+    write_u32(writer, DESCRIPTION_VERSION);
+    write_raw(writer, def->track->info.cid, CID_LENGTH);
+    write_u32(writer, def->laps);
+    write_double(writer, def->top_speed);
+    write_u32(writer, def->seed);
+    write_settings(writer, &def->settings);
+    write_u8(writer, (uint8_t)def->car_count);
+    for (uint32_t i = 0; i < def->car_count; i++) {
+        size_t size = chi_car_encoded_size(def->cars[i]);
+        write_u32(writer, (uint32_t)size);
+        uint8_t *space = write_space(writer, size);
+        if (space) {
+            chi_car_encode(def->cars[i], space);
+        }
+    }
+}
+
+static chi_status refuse_cut(chi_error *error) {
+    return chi_fail(error, CHI_ERROR_FORMAT, "the stage's description is cut short");
+}
+
+static chi_status read_heading(byte_reader *reader, const chi_track *track, chi_error *error) {
+    const uint8_t *start = read_span(reader, sizeof magic);
+    if (!start || memcmp(start, magic, sizeof magic) != 0) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "these bytes are not a stage's description");
+    }
+    uint32_t version = read_u32(reader);
+    if (!reader->failed && version != DESCRIPTION_VERSION) {
+        return chi_fail(error, CHI_ERROR_VERSION, "the stage's description has version %u, and this release reads %u",
+                        version, (unsigned)DESCRIPTION_VERSION);
+    }
+    const uint8_t *cid = read_span(reader, CID_LENGTH);
+    if (!cid) {
+        return refuse_cut(error);
+    }
+    if (memcmp(cid, track->info.cid, CID_LENGTH) != 0) {
+        return chi_fail(error, CHI_ERROR_MISMATCH, "the stage is on another track than %s", track->info.cid);
+    }
+    return CHI_OK;
+}
+
+chi_status chi_read_stage_description(byte_reader *reader, const chi_track *track, chi_race_def *def,
+                                      chi_car *cars[CHI_MAX_CARS], const chi_allocator *allocator, chi_error *error) {
+    CHI_TRY(read_heading(reader, track, error));
+    *def = chi_default_race_def();
+    def->track = track;
+    def->laps = read_u32(reader);
+    def->top_speed = read_double(reader);
+    def->seed = read_u32(reader);
+    read_settings(reader, &def->settings);
+    def->car_count = read_u8(reader);
+    if (def->car_count > CHI_MAX_CARS) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the stage's description has %u cars", def->car_count);
+    }
+    for (uint32_t i = 0; i < def->car_count; i++) {
+        size_t size = read_u32(reader);
+        const uint8_t *bytes = read_span(reader, size);
+        if (!bytes) {
+            return refuse_cut(error);
+        }
+        def->cars[i] = cars[i] = chi_car_decode(bytes, size, allocator, error);
+        if (!cars[i]) {
+            return error->status;
+        }
+    }
+    if (reader->failed) {
+        return refuse_cut(error);
+    }
+    return reader_finished(reader) ? CHI_OK : chi_fail(error, CHI_ERROR_FORMAT, "bytes follow the stage's description");
+}
