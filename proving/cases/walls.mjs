@@ -8,15 +8,15 @@ import { tiltedSheet } from './driving.mjs';
 
 const SPEEDS = [30, 60, 120];
 const STARTS = 7;
-const toward = (degrees) => rotate(turn(Y, -degrees * DEGREE), [0, 0, -1]);
+export const toward = (degrees) => rotate(turn(Y, -degrees * DEGREE), [0, 0, -1]);
 
-const car = (scene, at, forward, speed) => addCar(scene, { at, forward, speed, launch: speed }).bodies;
+export const car = (scene, at, forward, speed) => addCar(scene, { at, forward, speed, launch: speed }).bodies;
 const slider = (collider, height, flat = [0, 0, 0, 1]) => (scene, at, forward, speed) => {
   const state = { position: add(at, [0, height, 0]), rotation: compose(facing(forward), flat), velocity: scale(forward, speed) };
   return [addBody(scene, 'dynamic', [collider], state)];
 };
-const pellet = slider(sphere(0.003, { mass: 0.001, friction: 0 }), 0.00301);
-const blade = slider(box([0.01, 0.0005, 0.03], { mass: 0.005, friction: 0.1 }), 0.00051);
+export const pellet = slider(sphere(0.003, { mass: 0.001, friction: 0 }), 0.00301);
+export const blade = slider(box([0.01, 0.0005, 0.03], { mass: 0.005, friction: 0.1 }), 0.00051);
 const sheet = tiltedSheet({ friction: 0.1 });
 
 /** Each shot: what flies, where it starts, and its heading in degrees from -Z toward the wall at +X. */

@@ -27,6 +27,7 @@ function fill(list, items) {
 
 const SHAPES = {
   sphere: (c) => new Jolt.SphereShapeSettings(c.radius * METRE),
+  capsule: (c) => new Jolt.CapsuleShapeSettings(c.half_height * METRE, c.radius * METRE),
   box: (c, { rounding }) => new Jolt.BoxShapeSettings(vector(c.half, METRE), Math.min(rounding, ...c.half) * METRE),
   cylinder: (c, { rounding }) => new Jolt.CylinderShapeSettings(c.half_height * METRE, c.radius * METRE, rounding * METRE),
   hull: (c, { rounding }) => {

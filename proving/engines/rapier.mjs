@@ -18,6 +18,7 @@ const lengths = (values) => Float32Array.from(values, (x) => x * METRE);
 const { ColliderDesc, RigidBodyDesc, TriMeshFlags } = RAPIER;
 const SHAPES = {
   sphere: (c) => ColliderDesc.ball(c.radius * METRE),
+  capsule: (c) => ColliderDesc.capsule(...lengths([c.half_height, c.radius])),
   box: (c) => ColliderDesc.cuboid(...lengths(c.half)),
   cylinder: (c) => ColliderDesc.cylinder(...lengths([c.half_height, c.radius])),
   hull: (c) => ColliderDesc.convexHull(lengths(c.points)),

@@ -2,10 +2,11 @@
 import { largest, randomSource } from './math.mjs';
 
 const COSTS = ['step_p50_us', 'step_p95_us', 'snapshot_bytes', 'save_us', 'restore_us'];
-const short = (x) => String(Number(x?.toPrecision(3)));
+export const short = (x) => String(Number(x?.toPrecision(3)));
 const finite = (trace) => trace.every((frame) => frame.every((pose) => Object.values(pose).flat().every(Number.isFinite)));
 
-function runCase(gate, { scene, measure }, simulate) {
+/** The figures that the gate has limits for, the engine's costs, and what failed. */
+export function runCase(gate, { scene, measure }, simulate) {
   try {
     const { trace, cost } = simulate(scene);
     if (!finite(trace)) {

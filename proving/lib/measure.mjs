@@ -33,6 +33,7 @@ export function hingeGapMm(scene, trace) {
 
 const REACH = {
   sphere: (c) => c.radius,
+  capsule: (c, d) => c.half_height * Math.abs(d[1]) + c.radius,
   box: (c, d) => dot(c.half, d.map(Math.abs)),
   cylinder: (c, d) => c.half_height * Math.abs(d[1]) + c.radius * Math.hypot(d[0], d[2]),
   hull: (c, d) => largest(triples(c.points).map((p) => dot(p, d))),

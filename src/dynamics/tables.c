@@ -6,6 +6,7 @@
 /* The caps are applied during a step, and to other points and frames than those that are stored. */
 #define LEEWAY 4.0
 #define MAX_FRAME 1e15 /* a double still counts every one */
+#define MAX_LOAD (100 * MAX_FORCE)
 #define UNIT_ERROR_DOUBLE 1e-9
 #define UNIT_ERROR_FLOAT 1e-3
 
@@ -45,8 +46,8 @@ static const record_field motor_fields[] = {
 };
 
 static const record_field hinge_torque_fields[] = {
-    SIGNED("hinge.motor_torque", hinge_state, motor_torque, SCALAR_FLOAT, 1, HUGE_VALUE),
-    SIGNED("hinge.limit_torque", hinge_state, limit_torque, SCALAR_FLOAT, 1, HUGE_VALUE),
+    SIGNED("hinge.motor_torque", hinge_state, motor_torque, SCALAR_FLOAT, 1, MAX_LOAD),
+    SIGNED("hinge.limit_torque", hinge_state, limit_torque, SCALAR_FLOAT, 1, MAX_LOAD),
 };
 
 static const record_field load_fields[] = {
@@ -64,9 +65,9 @@ static const record_field contact_fields[] = {
     INDEX("contact.other", contact_state, other),
     UNIT("contact.normal", contact_state, normal, SCALAR_FLOAT, 3),
     SIGNED("contact.centre", contact_state, centre, SCALAR_FLOAT, 3, LEEWAY *MAX_SHAPE_SIZE),
-    FIELD("contact.force", contact_state, force, SCALAR_FLOAT, 1, 0, HUGE_VALUE),
-    SIGNED("contact.friction", contact_state, friction, SCALAR_FLOAT, 3, HUGE_VALUE),
-    SIGNED("contact.torque", contact_state, torque, SCALAR_FLOAT, 3, HUGE_VALUE),
+    FIELD("contact.force", contact_state, force, SCALAR_FLOAT, 1, 0, MAX_LOAD),
+    SIGNED("contact.friction", contact_state, friction, SCALAR_FLOAT, 3, MAX_LOAD),
+    SIGNED("contact.torque", contact_state, torque, SCALAR_FLOAT, 3, MAX_LOAD),
 };
 
 static const record_field settings_fields[] = {
