@@ -1,32 +1,21 @@
 #include "cars.h"
 
-#include "file.h"
-#include "message.h"
+#include "model_file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static void warn(void *path, const char *message) { cli_say("%s: warning: %s", (const char *)path, message); }
-
 static chi_car *read_car(const car_arguments *arguments, const char *path) {
-    file_bytes file = {0}, tags = {0};
+    model_file model;
     chi_car *car = NULL;
-    if (cli_read_file(path, CHI_MAX_TRACK_BYTES, &file) &&
-        (!arguments->tags || cli_read_file(arguments->tags, CHI_MAX_TRACK_BYTES, &tags))) {
-        chi_bake_options options = chi_default_bake_options();
-        options.scale = arguments->scale > 0 ? arguments->scale : 1;
-        options.tags = tags.bytes;
-        options.tags_size = tags.size;
-        options.context = (void *)path;
-        options.warn = warn;
+    if (cli_model_open(&model, path, arguments->tags)) {
+        model.options.scale = arguments->scale > 0 ? arguments->scale : 1;
         chi_error error;
-        car = chi_car_read(file.bytes, file.size, &options, NULL, &error);
+        car = chi_car_read(model.source.bytes, model.source.size, &model.options, NULL, &error);
         if (!car) {
             cli_refuse_file(path, &error);
         }
     }
-    free(file.bytes);
-    free(tags.bytes);
+    cli_model_close(&model);
     return car;
 }
 
