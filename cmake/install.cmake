@@ -24,6 +24,8 @@ install(FILES ${PROJECT_BINARY_DIR}/chicane.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 
 if(CHICANE_PROGRAM)
   install(TARGETS chicane_program)
+  # It is there once `make viewer` has built it.
+  install(DIRECTORY viewer/dist/ DESTINATION ${CMAKE_INSTALL_DATADIR}/chicane/viewer OPTIONAL)
   if(NOT CMAKE_CROSSCOMPILING)
     add_custom_command(OUTPUT chicane.1 COMMAND chicane_program --manual > chicane.1 DEPENDS chicane_program)
     add_custom_target(chicane_manual ALL DEPENDS chicane.1)
