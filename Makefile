@@ -1,7 +1,7 @@
 # The front door: every target installs what it needs. docs/contributing.md describes them all.
 export PATH := $(CURDIR)/build/node/node_modules/node/bin:$(PATH)
 
-.PHONY: program race test unit-test node-test gates sanitize golden determinism agreement fuzz bench package package-test lint format wasm clean
+.PHONY: program race test unit-test node-test gates sanitize golden determinism agreement fuzz bench package package-test lint format wasm js viewer view tarball screenshot clean
 .NOTPARALLEL:
 
 program:
@@ -24,7 +24,7 @@ gates: program
 	@scripts/setup.sh node
 	proving/run.mjs -- build/chicane
 
-node-test: program wasm
+node-test: program viewer
 	@scripts/setup.sh npm browser
 	node --test $$(find tests -name '*.test.mjs')
 	npm test --workspaces --if-present
@@ -74,5 +74,22 @@ wasm:
 	@scripts/build.sh wasm all
 	@ln -sf ../scripts/chicane-wasm.mjs build/chicane-wasm
 
+js: wasm
+	@scripts/setup.sh npm
+	npm run --silent build --workspace js
+
+viewer: js
+	npm run --silent build --workspace viewer
+
+view: program viewer
+	build/chicane view
+
+tarball: js
+	npm pack --silent --workspace js --pack-destination build
+
+screenshot: program viewer
+	@scripts/setup.sh browser
+	node viewer/test/screenshot.mjs docs/screenshot.jpg
+
 clean:
-	rm -rf build
+	rm -rf build js/build js/dist js/src/generated viewer/dist

@@ -1,4 +1,5 @@
 import { Builder } from './builder.js';
+import { Car } from './car.js';
 import * as abi from './generated/abi.js';
 import { toHex } from './model.js';
 import { array, text, u8 } from './native/codec.js';
@@ -54,6 +55,22 @@ export class Chicane {
   /** Checks a baked file, trusting nothing in it, and also its CID if one is given. The track keeps `baked`. */
   admit(baked: Bytes, cid?: string): Track {
     return admit(this.#native, baked, cid);
+  }
+
+  /**
+   * `name` is "light", "standard", "heavy" or "reference". Options may follow, each after a "+": the wheels "square",
+   * "hexagon", "star" or "spiked", and the weapons "blade" and "launcher".
+   */
+  builtinCar(name: string): Car {
+    return new Car(this.#native, this.#native.c.carBuiltin(name, NULL));
+  }
+
+  /** Reads a car's JSON description or its tagged glTF. */
+  readCar(source: Bytes | string): Car {
+    const { c, memory } = this.#native;
+    const bytes = typeof source === 'string' ? new TextEncoder().encode(source) : source;
+    const address = memory.lend(bytes, (at, size) => c.carRead(at, size, NULL, NULL));
+    return new Car(this.#native, address);
   }
 
   /** A race at frame 0. To draw, send or record it, start from `createStage` instead. */

@@ -12,7 +12,7 @@ export type { BodyOptions, Builder, ColliderOptions, HingeOptions, MagnetOptions
 export type { Car } from './car.js';
 export type { Chicane, LoadOptions } from './chicane.js';
 export type { ErrorCode } from './error.js';
-export type { Model } from './model.js';
+export type { Collider, Model } from './model.js';
 export type { Options } from './native/link.js';
 export type { Bytes } from './native/memory.js';
 export type { Client, ClientPhase, JoinOptions } from './net/client.js';
@@ -34,6 +34,7 @@ export type {
   BodyId,
   BodyState,
   Cap,
+  CarInfo,
   CarState,
   CcdPolicy,
   ColliderId,

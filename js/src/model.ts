@@ -1,7 +1,13 @@
-import type * as abi from './generated/abi.js';
+import * as abi from './generated/abi.js';
 import { NULL } from './native/memory.js';
 import { type Handle, Resource } from './resource.js';
+import { type Shape, liftShape } from './shape.js';
 import { World } from './world.js';
+
+/** A collider as the physics has it. */
+export interface Collider extends Omit<abi.JsCollider, 'shape'> {
+  shape: Shape;
+}
 
 export const toHex = (bytes: Iterable<number>) =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -24,6 +30,18 @@ export class Model extends Resource {
     this.colliderCount = info.colliderCount;
     this.hingeCount = info.hingeCount;
     this.digest = toHex(info.digest);
+  }
+
+  /** Every collider, by id, for drawing what the physics sees. A mesh comes back with three points to a triangle. */
+  getColliders(): Collider[] {
+    const { native } = this;
+    const list = native.c.jsListColliders(this.address);
+    try {
+      const colliders = native.readAll(abi.JsCollider, list, this.colliderCount);
+      return colliders.map((collider) => ({ ...collider, shape: liftShape(native, collider.shape) }));
+    } finally {
+      native.memory.free(list);
+    }
   }
 
   /** A world at frame 0. It keeps what it needs of the model, which may be disposed at once. */

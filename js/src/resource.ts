@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { ChicaneError } from './error.js';
 import type { Native } from './native/link.js';
 import type { Pointer } from './native/memory.js';

@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+import { FIRE_BLADE, FIRE_LAUNCHER, NONE, POSE_STRIDE, WIRE_PRECISION, load } from 'chicane';
+
+import { BALL, near, range, refuses, root, trackSource, vec, worldOf } from './support.mjs';
+
+const chicane = await load();
+const track = chicane.bake(trackSource('works'));
+const GO = { throttle: 255 };
+
+test('bake and admit agree, and an edited file is refused', () => {
+  const { bytes, info } = track;
+  assert.equal(info.cid, chicane.computeCid(bytes));
+  assert.deepEqual(chicane.admit(bytes, info.cid).info, info);
+  assert.deepEqual([bytes, trackSource('works')].map((file) => chicane.identify(file)), ['baked-track', 'other']);
+  refuses(() => chicane.admit(bytes, chicane.computeCid(new Uint8Array())), 'mismatch');
+  refuses(() => chicane.bake(new TextEncoder().encode('not a model')), 'format');
+});
+
+test('a bake takes options, and reports progress and warnings', () => {
+  const fractions = [];
+  const plain = chicane.bake(trackSource('circuit'), { onProgress: (_, fraction) => fractions.push(fraction) });
+  const changed = chicane.bake(trackSource('circuit'), { scale: 2, ignore: ['walls'], tags: { road: { fricton: 1 } } });
+  assert.ok(fractions.length > 1);
+  assert.deepEqual(fractions, fractions.toSorted((a, b) => a - b));
+  near(changed.info.high.x, 2 * plain.info.high.x, 1e-4);
+  assert.ok(changed.info.solidTriangles < plain.info.solidTriangles);
+  assert.match(changed.warnings.join(), /fricton/);
+});
+
+test('an exception in a callback reaches the caller, and the module goes on', () => {
+  const onProgress = () => assert.fail('from the callback');
+  assert.throws(() => chicane.bake(trackSource('circuit'), { onProgress }), /from the callback/);
+  assert.equal(chicane.admit(track.bytes).info.cid, track.info.cid);
+});
+
+test('a race has the hash that the native program computes', () => {
+  const program = fileURLToPath(new URL('build/chicane', root));
+  const native = JSON.parse(execFileSync(program, ['race', 'works', '--cars', '2', '--frames', '240', '--json'], { stdio: 'pipe' }));
+  const race = chicane.createRace({ track, cars: 2 });
+  range(240).forEach(() => race.step([GO, GO]));
+  assert.equal(race.hash(), native.hash);
+  assert.ok(race.getCar(0).distance > 5);
+});
+
+test('cars, entities and fragments can be looked at, and weapons fire', () => {
+  const car = chicane.builtinCar('heavy+blade+launcher');
+  const race = chicane.createRace({ track, cars: [car, null], laps: 2, settings: { debrisMode: 'physical' } });
+  const { events } = race.step([{ fire: FIRE_LAUNCHER | FIRE_BLADE }, {}]);
+  const { laps, entityCount } = race.getInfo();
+  const breakable = range(entityCount).find((entity) => race.getEntity(entity).fragmentCount > 0);
+
+  assert.deepEqual([car.info.blades, laps, race.model.settings.debrisMode], [1, 2, 'physical']);
+  assert.deepEqual(events.map(({ type, car }) => [type, car]), [['shot', 0]]);
+  assert.ok(race.world.getBody(race.getCar(0).firstProjectile).enabled);
+  assert.notEqual(race.getFragment(breakable, 0).body, NONE);
+  refuses(() => race.step([GO]), 'argument', /one for each car/);
+  refuses(() => race.step([GO, { throttle: 256 }]), 'argument', /^inputs\[1\].throttle .* 0 to 255/);
+  refuses(() => chicane.builtinCar('hevy'), 'argument', /hevy/);
+  refuses(() => chicane.readCar('{"format": "chicane-car"'), 'format');
+});
+
+test('a peer with late inputs rolls back to the hashes of a straight run', () => {
+  const inputsAt = (frame) => [GO, { throttle: frame % 20 < 10 ? 255 : 0 }];
+  const straight = chicane.createRace({ track, cars: 2 });
+  const peer = chicane.createRace({ track, cars: 2 }).createPeer({ window: 8 });
+  for (const frame of range(60)) {
+    straight.step(inputsAt(frame));
+    peer.addInput(0, frame, GO);
+    assert.notEqual(peer.advance(), null);
+    if (frame % 6 === 5) {
+      range(6).forEach((back) => peer.addInput(1, frame - back, inputsAt(frame - back)[1]));
+    }
+  }
+  peer.correct();
+  peer.addHash(60, straight.hash());
+
+  const { confirmedFrame, rollbacks, desync } = peer.getStatus();
+  assert.deepEqual([confirmedFrame, desync, rollbacks > 0], [60, null, true]);
+  assert.equal(peer.confirmedHash(60), straight.hash());
+  assert.deepEqual(peer.confirmedSnapshot(60), straight.save());
+  assert.deepEqual(range(9).map(() => peer.advance() === null).slice(7), [false, true]);
+  refuses(() => peer.addInput(0, 59, {}), 'mismatch');
+});
+
+test("a bare world's peer applies inputs through a callback, and explains a desync", () => {
+  const peerWith = (gain) =>
+    worldOf(chicane, (builder) => builder.addCollider(builder.addBody(), BALL)).createPeer({
+      playerCount: 1,
+      inputSize: 2,
+      selfTest: 2,
+      beforeStep: (world, [input]) => world.setVelocity(0, vec(gain * input[1])),
+    });
+  const [ours, theirs] = [peerWith(1), peerWith(2)];
+  for (const frame of range(5)) {
+    for (const peer of [ours, theirs]) {
+      peer.addInput(0, frame, Uint8Array.of(9, frame < 3 ? 0 : 1));
+      peer.advance();
+    }
+    ours.addHash(frame + 1, theirs.confirmedHash(frame + 1));
+  }
+  ours.explain(theirs.confirmedSnapshot(4));
+
+  assert.deepEqual(ours.getStatus().desync, { frame: 4, difference: { body: 0, field: 'position.x' } });
+  assert.equal(theirs.getStatus().desync, null);
+  refuses(() => ours.addInput(0, 5, Uint8Array.of(1)), 'argument', /2 bytes/);
+});
+
+test("a spectator's frames are the host's, within the wire's precision", async () => {
+  const stage = chicane.createStage({ track, cars: 2 });
+  const [race, frame, encoder] = [stage.createRace(), stage.createFrame(), stage.createEncoder()];
+  const remote = await load();
+  const theirStage = remote.openStage(remote.admit(track.bytes), stage.description);
+  const [seen, decoder] = [theirStage.createFrame(), theirStage.createDecoder()];
+  const messages = range(30).map(() => {
+    frame.capture(race, race.step([GO, GO]).events);
+    return encoder.encode(frame);
+  });
+  messages.forEach(({ bytes }) => decoder.decode(bytes, seen));
+
+  assert.deepEqual(theirStage.items, stage.items);
+  assert.deepEqual([seen.frame, seen.broken, seen.opacities], [30, frame.broken, frame.opacities]);
+  assert.deepEqual(seen.getEvents().map(({ type }) => type), frame.getEvents().map(({ type }) => type));
+  assert.deepEqual(seen.getStandings().map(({ place }) => place).sort(), [1, 2]);
+  for (const { chassis } of stage.cars) {
+    const offsets = range(3).map((axis) => seen.poses[chassis * POSE_STRIDE + axis] - frame.poses[chassis * POSE_STRIDE + axis]);
+    near(Math.hypot(...offsets), 0, WIRE_PRECISION.position);
+  }
+  assert.deepEqual([messages[0].key, messages[1].key, encoder.encode(frame, { key: true }).key], [true, false, true]);
+  refuses(() => decoder.decode(messages[0].bytes.subarray(0, -1), seen), 'format');
+  refuses(() => decoder.decode(messages[5].bytes, seen), 'mismatch');
+});
+
+test('a recording plays, verifies, and survives being cut', () => {
+  const stage = chicane.createStage({ track });
+  const race = stage.createRace();
+  const recorder = stage.createRecorder(race, track);
+  const hashes = range(40).map(() => {
+    recorder.add([GO], race.step([GO]).events);
+    return race.hash();
+  });
+  recorder.finish();
+  const bytes = recorder.take();
+  const recording = chicane.openRecording(bytes);
+  const cut = chicane.openRecording(bytes.subarray(0, -300));
+
+  assert.equal(chicane.identify(bytes), 'recording');
+  assert.deepEqual([recording.lastFrame, recording.end, recording.physicsVersion], [40, 'whole', chicane.physicsVersion]);
+  assert.equal(recording.track.info.cid, track.info.cid);
+  assert.equal(recording.seek(25, recording.stage.createFrame()), hashes[24]);
+  assert.deepEqual(recording.verify(), { type: 'same', frame: 40, recordedHash: hashes[39], computedHash: hashes[39] });
+  assert.ok(cut.end === 'cut' && cut.lastFrame < 40);
+});

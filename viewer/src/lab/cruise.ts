@@ -1,0 +1,57 @@
+import { FRAMES_PER_SECOND } from 'chicane';
+import { Vector3 } from 'three';
+
+import { copyStill, positionIn } from '../scene/blend';
+import { RaceView } from '../scene/race-view';
+import { fetchBuiltInTrack } from '../server';
+import { FLAT_OUT } from '../sources/source';
+import { type Experiment, Log } from './run';
+
+const FRAMES = 360;
+/** The car is up to speed by then. */
+const SETTLED = 120;
+
+export const cruise: Experiment = {
+  title: 'Cruise',
+  about:
+    'A tyre already touches the road, so to a plain sweep every new facet of road or wall is a hit that cuts the step ' +
+    'short. With a small budget of hits the car loses time.',
+  dial: { label: 'Speed, m/s', choices: [4, 2.5, 6] },
+  chart: 'Ground speed, m/s',
+  rival: 'full',
+  budget: 1,
+  rate: 1,
+  eye: new Vector3(0.3, 0.32, 0.55),
+
+  async run(chicane, settings, topSpeed) {
+    using track = chicane.bake(await fetchBuiltInTrack('circuit'));
+    using stage = chicane.createStage({ track, topSpeed, laps: 0, settings });
+    using race = stage.createRace();
+    using frame = stage.createFrame();
+
+    const [here, before] = [new Vector3(), new Vector3()];
+    const log = new Log(
+      FRAMES,
+      () => race.step([FLAT_OUT]).physics,
+      () => {
+        before.copy(here);
+        frame.capture(race);
+        const travelled = positionIn(frame, stage.cars[0].chassis, here).distanceTo(before);
+        return { still: copyStill(frame), sample: race.frame > 0 ? travelled * FRAMES_PER_SECOND : 0 };
+      },
+    );
+    const pace = log.samples.slice(SETTLED + 1).reduce((sum, speed) => sum + speed) / (FRAMES - SETTLED);
+
+    const view = await RaceView.load(track, stage);
+    return {
+      log,
+      outcome: { text: `${pace.toFixed(2)} m/s, asked for ${topSpeed}`, good: log.lostTime === 0 },
+      object: view.object,
+      bounds: view.bounds,
+      show(blend) {
+        view.update(blend);
+        return view.cars[0].object.position;
+      },
+    };
+  },
+};

@@ -1,0 +1,62 @@
+import type { Blend } from './scene/blend';
+import { Cameras } from './scene/cameras';
+import { disposeTree } from './scene/geometry';
+import { Overlays } from './scene/overlays';
+import { RaceView } from './scene/race-view';
+import { Viewport } from './scene/viewport';
+import { type Source, Stopwatch } from './sources/source';
+import type { Switches } from './ui/switches';
+
+/** The race as it is drawn. It draws only when something has changed. */
+export class Picture {
+  readonly stopwatch = new Stopwatch();
+  readonly #viewport: Viewport;
+  readonly #cameras: Cameras;
+  #view?: RaceView;
+  #overlays?: Overlays;
+  /** What the canvas shows, or '' if it has to be drawn again. */
+  #drawn = '';
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly switches: Switches,
+  ) {
+    const redraw = () => (this.#drawn = '');
+    this.#viewport = new Viewport(canvas, redraw);
+    this.#cameras = new Cameras(this.#viewport, { onGrab: () => (switches.camera = 'free'), onMove: redraw });
+  }
+
+  /** Until this resolves, and if it fails, the picture stays as it was. */
+  async load({ track, stage }: Source): Promise<void> {
+    const view = await RaceView.load(track, stage);
+    disposeTree(this.#view?.object);
+    this.#view = view;
+    this.#overlays = undefined;
+    this.#viewport.scene.add(view.object);
+    this.#viewport.enclose(view.bounds);
+    this.#cameras.reset();
+    this.#drawn = '';
+  }
+
+  update(source: Source, blend: Blend, followed: number): void {
+    const { camera, overlays } = this.switches;
+    const wanted = [blend.seconds, blend.to.opacities[0], followed, camera, ...overlays].join();
+    if (this.#view && wanted !== this.#drawn) {
+      this.stopwatch.time(this.#draw.bind(this, this.#view, source, blend, followed));
+      this.#drawn = wanted;
+    }
+  }
+
+  #draw(view: RaceView, source: Source, blend: Blend, followed: number): void {
+    const { camera, overlays } = this.switches;
+    if (!this.#overlays && overlays.size > 0) {
+      this.#overlays = new Overlays(source.stage);
+      view.object.add(this.#overlays.object);
+    }
+    view.update(blend);
+    this.#overlays?.update(overlays, blend, source.race);
+    this.#cameras.update(camera, view.cars[followed].object, view.bounds, blend.seconds);
+    view.showPins(this.#viewport.camera.position, this.#viewport.target);
+    this.#viewport.draw();
+  }
+}

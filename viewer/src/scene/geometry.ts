@@ -1,0 +1,91 @@
+import type { Pose, Shape } from 'chicane';
+import {
+  BoxGeometry,
+  BufferAttribute,
+  BufferGeometry,
+  CapsuleGeometry,
+  Color,
+  type ColorRepresentation,
+  CylinderGeometry,
+  type Material,
+  type Mesh,
+  type Object3D,
+  SphereGeometry,
+  Texture,
+  Vector3,
+} from 'three';
+import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+
+import { matrixOf } from './blend';
+
+export const range = (count: number) => Array.from({ length: count }, (_, i) => i);
+
+function unplaced(shape: Shape, segments: number): BufferGeometry {
+  switch (shape.type) {
+    case 'sphere':
+      return new SphereGeometry(shape.radius, segments, segments / 2);
+    case 'capsule':
+      return new CapsuleGeometry(shape.radius, 2 * shape.halfHeight, segments / 4, segments);
+    case 'box':
+      return new BoxGeometry(2 * shape.half.x, 2 * shape.half.y, 2 * shape.half.z);
+    case 'cylinder':
+      return new CylinderGeometry(shape.radius, shape.radius, 2 * shape.halfHeight, segments);
+    case 'hull':
+      return new ConvexGeometry(range(shape.points.length / 3).map((i) => new Vector3().fromArray(shape.points, 3 * i)));
+    case 'mesh': {
+      const geometry = new BufferGeometry()
+        .setAttribute('position', new BufferAttribute(Float32Array.from(shape.points), 3))
+        .setIndex(new BufferAttribute(Uint32Array.from(shape.indices), 1));
+      geometry.computeVertexNormals();
+      return geometry;
+    }
+  }
+}
+
+export function shapeGeometry({ shape, pose }: { shape: Shape; pose: Pose }, segments = 24): BufferGeometry {
+  return unplaced(shape, segments).applyMatrix4(matrixOf(pose));
+}
+
+/** Puts a colour in the vertices, so that parts of many colours can be merged into one draw call. */
+export function painted(source: BufferGeometry, colour: ColorRepresentation): BufferGeometry {
+  const geometry = (source.index ? source.toNonIndexed() : source).deleteAttribute('uv');
+  const colours = new Float32Array(3 * geometry.attributes.position.count);
+  const linear = new Color(colour);
+  for (let i = 0; i < colours.length; i += 3) {
+    linear.toArray(colours, i);
+  }
+  return geometry.setAttribute('color', new BufferAttribute(colours, 3));
+}
+
+export function merged(parts: BufferGeometry[]): BufferGeometry {
+  return parts.length > 0 ? mergeGeometries(parts) : new BufferGeometry();
+}
+
+export function meshesIn(root: Object3D): Mesh[] {
+  return root.getObjectsByProperty('isMesh', true) as Mesh[];
+}
+
+export function castShadows<T extends Object3D>(root: T): T {
+  for (const mesh of meshesIn(root)) {
+    mesh.castShadow = mesh.receiveShadow = true;
+  }
+  return root;
+}
+
+/** Gives back the graphics memory of everything below `root`. */
+export function disposeTree(root?: Object3D): void {
+  root?.removeFromParent();
+  root?.traverse((object) => {
+    const { geometry, material } = object as { geometry?: BufferGeometry; material?: Material | Material[] };
+    geometry?.dispose();
+    for (const one of [material ?? []].flat()) {
+      for (const value of Object.values(one)) {
+        if (value instanceof Texture) {
+          value.dispose();
+        }
+      }
+      one.dispose();
+    }
+  });
+}

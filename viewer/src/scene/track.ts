@@ -1,0 +1,94 @@
+import type { Item, Stage, Track } from 'chicane';
+import { Box3, Color, Group, type Light, type MeshStandardMaterial, type Object3D, SRGBColorSpace } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+import { Belt } from './belt';
+import { type Blend, matrixOf } from './blend';
+import { castShadows, meshesIn } from './geometry';
+
+/** The baked file's own scene, with each entity's nodes moved onto a carrier that render frames place. */
+export class TrackView {
+  readonly object = new Group();
+  readonly bounds = new Box3();
+  /** By item. */
+  readonly entities = new Map<number, Object3D>();
+  readonly #belts: Belt[] = [];
+
+  static async load(track: Track, stage: Stage): Promise<TrackView> {
+    const { scene, parser } = await new GLTFLoader().parseAsync(track.bytes.slice().buffer, '');
+    const nodes = (await parser.getDependencies('node')) as Object3D[];
+    return new TrackView(scene, nodes, stage);
+  }
+
+  private constructor(scene: Object3D, nodes: Object3D[], stage: Stage) {
+    this.object.add(scene).updateMatrixWorld(true);
+    for (const node of stage.hiddenNodes) {
+      nodes[node].removeFromParent();
+    }
+    for (const light of scene.getObjectsByProperty('isLight', true) as Light[]) {
+      light.intensity = 0;
+    }
+    this.bounds.setFromObject(scene);
+
+    const entities = [...stage.items.entries()].filter(([, item]) => item.kind === 'entity');
+    for (const [index, item] of entities) {
+      this.entities.set(index, this.#carry(nodes[item.node], item));
+    }
+    // Only now is each entity rid of the entities that were below it.
+    for (const [index, item] of entities.filter(([, { beltSpeed }]) => beltSpeed !== 0)) {
+      this.#addBelt(this.entities.get(index)!, item.beltSpeed);
+    }
+    castShadows(this.object);
+  }
+
+  update(blend: Blend): void {
+    for (const [item, carrier] of this.entities) {
+      blend.place(item, carrier);
+    }
+    for (const belt of this.#belts) {
+      belt.update(blend.seconds);
+    }
+  }
+
+  #carry(node: Object3D, { rest }: Item): Object3D {
+    // As a matrix, since a scaled parent can leave a shear.
+    node.matrixAutoUpdate = false;
+    node.matrix.multiplyMatrices(matrixOf(rest).invert(), node.matrixWorld);
+    const carrier = new Group().add(node);
+    this.object.add(carrier);
+    return carrier;
+  }
+
+  /** The carrier is still at the origin, so the world is the entity's frame. */
+  #addBelt(carrier: Object3D, speed: number): void {
+    const belt = new Belt(speed);
+    carrier.updateMatrixWorld(true);
+    for (const mesh of meshesIn(carrier)) {
+      belt.paint(mesh, mesh.matrixWorld.clone());
+    }
+    this.#belts.push(belt);
+  }
+}
+
+function averageOfImage(image: CanvasImageSource): Color {
+  const pen = new OffscreenCanvas(1, 1).getContext('2d')!;
+  pen.imageSmoothingQuality = 'high';
+  pen.drawImage(image, 0, 0, 1, 1);
+  const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+  return new Color().setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace);
+}
+
+/** What an entity looks like from afar, for its fragments. */
+export function averageColour(entity: Object3D): Color {
+  const [sum, vertex] = [new Color(0), new Color(1, 1, 1)];
+  let count = 0;
+  for (const { geometry, material } of meshesIn(entity)) {
+    const { color, map } = [material].flat()[0] as MeshStandardMaterial;
+    const base = map ? averageOfImage(map.image as CanvasImageSource).multiply(color) : color;
+    const colours = geometry.attributes.color as typeof geometry.attributes.position | undefined;
+    for (let i = 0; i < geometry.attributes.position.count; i++, count++) {
+      sum.add(colours ? vertex.fromBufferAttribute(colours, i).multiply(base) : base);
+    }
+  }
+  return count > 0 ? sum.multiplyScalar(1 / count) : new Color('gray');
+}

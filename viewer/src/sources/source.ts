@@ -1,0 +1,74 @@
+import type { Input, Race, RaceEvent, RenderFrame, Stage, Track } from 'chicane';
+
+import type { Timeline } from '../playback';
+import { Blend, type Still, copyStill } from '../scene/blend';
+
+/** Where render frames come from: a race that runs here, a recording, or a server. */
+export interface Source {
+  readonly title: string;
+  readonly track: Track;
+  readonly stage: Stage;
+  readonly frames: FramePair;
+  /** Absent on a server, whose time cannot be stopped. */
+  readonly timeline?: Timeline;
+  /** The race, if it is simulated here. */
+  readonly race?: Race;
+  /** The car that belongs to this page, if that is fixed. */
+  readonly ownCar?: number;
+  /** Milliseconds that a frame has lately taken to compute or decode. */
+  readonly cost: number;
+
+  hash(): string | undefined;
+  names(): string[];
+  /** A line about the state of things, to show over the picture. */
+  banner?(): string;
+  /** Called once for each picture. `input` is the keyboard's, once it has been used, and `car` the followed one. */
+  poll?(input: Input | undefined, car: number): void;
+  dispose(): void;
+}
+
+/** What a car does until somebody drives it. */
+export const FLAT_OUT: Input = { throttle: 255 };
+
+/** A render frame and a copy of the one before it, to draw between. */
+export class FramePair {
+  #previous: Still;
+  #jumped = new Set<number>();
+
+  constructor(
+    readonly current: RenderFrame,
+    private readonly stage: Stage,
+  ) {
+    this.#previous = current;
+  }
+
+  /** `fill` puts the next frame, or any other, in the current one. */
+  turn(fill: (frame: RenderFrame) => void): void {
+    const before = copyStill(this.current);
+    fill(this.current);
+    this.#previous = this.current.frame === before.frame + 1 ? before : this.current;
+    this.#jumped = jumpedItems(this.stage, this.current.getEvents());
+  }
+
+  blend(share: number): Blend {
+    return new Blend(this.#previous, this.current, share, this.#jumped);
+  }
+}
+
+function jumpedItems({ cars }: Stage, events: RaceEvent[]): Set<number> {
+  return new Set(events.filter(({ type }) => type === 'respawn').map(({ car }) => cars[car].chassis));
+}
+
+export const carNames = ({ cars }: Stage) => cars.map(({ name }) => name);
+
+/** A running average of how long some work takes. */
+export class Stopwatch {
+  milliseconds = 0;
+
+  time<T>(work: () => T): T {
+    const start = performance.now();
+    const result = work();
+    this.milliseconds += (performance.now() - start - this.milliseconds) / 20;
+    return result;
+  }
+}

@@ -1,0 +1,172 @@
+// Software WebGL is slow, so the tests that do not look at the picture turn it off with draw=0.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+
+import { checkout, launchBrowser, openPage, program, settled, startServer } from './support.mjs';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+const [server, browser] = await Promise.all([startServer('view'), launchBrowser()]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+function pageTest(name, address, body) {
+  test(name, async (t) => {
+    const page = await openPage(browser, new URL(address, server.address).href);
+    t.after(() => page.close());
+    await body(page);
+    assert.deepEqual(page.errors, []);
+  });
+}
+
+const run = (...words) => JSON.parse(execFileSync(program, [...words, '--json'], { stdio: 'pipe' }));
+const text = (page, selector) => page.locator(selector).textContent();
+const reach = (page, frame) => page.waitForFunction((least) => window.chicane.viewer.source.frames.current.frame >= least, frame);
+
+async function press(page, key) {
+  await page.keyboard.press(key);
+  await settled(page);
+}
+
+async function scrub(page, frame) {
+  await page.getByLabel('Timeline').fill(String(frame));
+  await page.getByLabel('Timeline').blur();
+  await settled(page);
+}
+
+async function drop(page, name, bytes) {
+  await page.evaluate(
+    async ([name, base64]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
+      dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    },
+    [name, bytes.toString('base64')],
+  );
+  await settled(page);
+}
+
+/** A built-in track, with its JSON changed by `edit`. */
+function editedTrack(edit) {
+  const file = readFileSync(join(checkout, 'assets/tracks/circuit.glb'));
+  const end = 20 + file.readUInt32LE(12);
+  const json = JSON.parse(file.subarray(20, end));
+  edit(json);
+  const chunk = Buffer.from(JSON.stringify(json).padEnd(4 * Math.ceil(JSON.stringify(json).length / 4)));
+  const edited = Buffer.concat([file.subarray(0, 20), chunk, file.subarray(end)]);
+  edited.writeUInt32LE(edited.length, 8);
+  edited.writeUInt32LE(chunk.length, 12);
+  return edited;
+}
+
+pageTest('the browser shows the hash of the native program, and scrubbing returns to it', '#track=works&cars=2&frame=100&draw=0', async (page) => {
+  const hashAt = (frames) => run('race', 'works', '--cars', '2', '--frames', String(frames)).hash;
+  assert.equal(await text(page, '#hash'), hashAt(100));
+  assert.equal(await page.locator('#standings button').count(), 2);
+
+  await scrub(page, 45);
+  assert.equal(await text(page, '#hash'), hashAt(45));
+  await press(page, 'ArrowLeft');
+  assert.equal(await text(page, '#frame'), '44');
+  await scrub(page, 100);
+  await press(page, 'ArrowRight');
+  assert.equal(await text(page, '#hash'), hashAt(101));
+});
+
+pageTest('the keyboard drives the followed car, and only that one', '#track=circuit&cars=2&frame=60&draw=0', async (page) => {
+  await press(page, 'Digit2');
+  await page.keyboard.down('KeyS');
+  await press(page, 'Space');
+  await reach(page, 150);
+  await press(page, 'Space');
+  assert.equal(await text(page, '#speed'), '0.00');
+  await press(page, 'Digit1');
+  assert.ok(Number(await text(page, '#speed')) > 2);
+});
+
+pageTest('slow motion takes fewer steps', '#track=circuit&cars=1&frame=0&draw=0', async (page) => {
+  await page.getByTitle('Playback speed').selectOption('0.1');
+  const frame = await page.evaluate(() => {
+    const { playback } = window.chicane.viewer;
+    playback.paused = false;
+    playback.advance(0.75);
+    return playback.timeline.frame;
+  });
+  assert.equal(frame, 5);
+});
+
+pageTest('a saved race verifies natively, and plays when it is dropped', '#track=works&cars=2&frame=80&draw=0', async (page) => {
+  const hash = await text(page, '#hash');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
+  assert.equal(download.suggestedFilename(), 'works.chr');
+  run('verify', await download.path());
+
+  const recording = readFileSync(await download.path());
+  await drop(page, 'whole.chr', recording);
+  await scrub(page, 80);
+  assert.deepEqual([await page.title(), await text(page, '#hash')], ['whole.chr · Chicane', hash]);
+  await drop(page, 'cut.chr', recording.subarray(0, -500));
+  await page.getByText('The recording was cut short here').waitFor();
+});
+
+pageTest('a dropped track is baked and raced, and markup in its names stays text', '#cars=1&frame=0&draw=0', async (page) => {
+  const withTags = (extras) => editedTrack(({ nodes }) => Object.assign(nodes[0], { name: MARKUP, extras }));
+  await drop(page, 'bad.glb', withTags({ role: 'gruond' }));
+  assert.ok((await text(page, '#notice')).includes(MARKUP));
+  assert.match(await text(page, '#notice'), /ground/);
+
+  await drop(page, 'notes.txt', Buffer.from('not a model'));
+  assert.match(await text(page, '#notice.error h2'), /^notes.txt cannot be opened$/);
+
+  await drop(page, `${MARKUP}.glb`, withTags({ role: 'ground' }));
+  await reach(page, 10);
+  assert.equal(await text(page, '#tracks option:checked'), `${MARKUP}.glb`);
+  assert.equal(await page.locator('img').count(), 0);
+});
+
+pageTest('each camera and overlay changes the picture', '#track=works&cars=2&frame=30', async (page) => {
+  const pictures = new Set();
+  const look = async () => pictures.add((await page.screenshot({ clip: { x: 260, y: 100, width: 300, height: 240 } })).toString('base64'));
+  await look();
+  for (const name of ['Pieces', 'Colliders', 'Contacts', 'Cores', 'Overview']) {
+    await page.getByRole('button', { name }).click();
+    await settled(page);
+    await look();
+  }
+  await page.mouse.move(400, 200);
+  await page.mouse.wheel(0, -400);
+  await settled(page);
+  await look();
+  assert.equal(pictures.size, 7);
+  assert.equal(await text(page, '#cameras [aria-pressed=true]'), 'Free');
+});
+
+pageTest('the laboratory shows the default policy doing better than its rival', 'lab.html#experiment=wall&frame=20', async (page) => {
+  const verdicts = () => page.locator('.outcome').evaluateAll((all) => all.map(({ classList }) => classList.contains('good')));
+  assert.deepEqual(await verdicts(), [false, true]);
+  for (const experiment of ['blade', 'cruise']) {
+    await page.selectOption('#experiment', experiment);
+    await settled(page);
+    assert.deepEqual(await verdicts(), [false, true], experiment);
+  }
+});
+
+test("a player's name shows as text to a spectator, and a wrong token is explained", async (t) => {
+  const host = await startServer('serve', 'circuit', '--players', '2');
+  t.after(host.stop);
+  const open = async (address) => {
+    const page = await openPage(browser, `${address}&draw=0`);
+    t.after(() => page.close());
+    return page;
+  };
+  const player = await open(`${host.address}&name=${encodeURIComponent(MARKUP)}`);
+  const spectator = await open(new URL('#', host.address).href);
+  for (const page of [player, spectator]) {
+    await page.locator('#standings').getByText(MARKUP).waitFor();
+    assert.equal(await text(page, '#banner'), 'Waiting for 1 more player');
+    assert.deepEqual([await page.locator('img').count(), page.errors], [0, []]);
+  }
+  assert.match(await text(spectator, '#role'), /spectating/);
+  assert.match(await text(await open(new URL('#token=00', host.address).href), '#notice.error'), /token/);
+});
