@@ -71,6 +71,10 @@ static inline lanes lanes_select(uint32_t bits, lanes a, lanes b) {
     return (lanes){quad_select(low, a.low, b.low), quad_select(high, a.high, b.high)};
 }
 
+static inline lanes lanes_with_high(lanes a, const float high[4]) {
+    return (lanes){a.low, {high[0], high[1], high[2], high[3]}};
+}
+
 static inline float lanes_sum(lanes a) {
     quad four = a.low + a.high;
     return (four[0] + four[1]) + (four[2] + four[3]);

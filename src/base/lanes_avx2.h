@@ -32,6 +32,10 @@ LANES_INLINE lanes lanes_select(uint32_t bits, lanes a, lanes b) {
     return _mm256_blendv_ps(b, a, _mm256_castsi256_ps(signs));
 }
 
+LANES_INLINE lanes lanes_with_high(lanes a, const float high[4]) {
+    return _mm256_insertf128_ps(a, _mm_setr_ps(high[0], high[1], high[2], high[3]), 1);
+}
+
 /* The halves of `a` added in the low half, and those of `b` in the high one. */
 LANES_INLINE lanes fold_halves(lanes a, lanes b) {
     return lanes_add(_mm256_blend_ps(a, b, 0xF0), _mm256_permute2f128_ps(a, b, 0x21));

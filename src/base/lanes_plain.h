@@ -31,6 +31,9 @@ static inline lanes lanes_flip(lanes a, lanes b) { EACH_LANE(signbit(b.at[i]) ? 
 /* `a` in the lanes whose bit is set, and `b` in the others. */
 static inline lanes lanes_select(uint32_t bits, lanes a, lanes b) { EACH_LANE(bits >> i & 1U ? a.at[i] : b.at[i]); }
 
+/* `a` with its last four lanes replaced. */
+static inline lanes lanes_with_high(lanes a, const float high[4]) { EACH_LANE(i < 4 ? a.at[i] : high[i - 4]); }
+
 static inline float lanes_sum(lanes a) {
     return ((a.at[0] + a.at[4]) + (a.at[1] + a.at[5])) + ((a.at[2] + a.at[6]) + (a.at[3] + a.at[7]));
 }

@@ -131,7 +131,7 @@ struct chi_model {
     chi_settings settings;
     uint8_t digest[16];
     bool avx2;
-    bool has_sensors;
+    bool has_sensors, has_belts, has_ledgers;
 
     uint32_t body_count, collider_count, hinge_count, magnet_count;
     uint32_t assembly_count, link_count, part_count, obstacle_count;

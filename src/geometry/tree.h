@@ -59,7 +59,7 @@ static inline uint32_t tree_walk_next(tree_walk *walk, uint32_t *found, uint32_t
 typedef struct tree_probe {
     const convex *shape;
     const transform *start, *end; /* the same pointer, for a shape that stands still */
-    bounds swept, final;          /* hold the shape on all its way, and at its end */
+    const bounds *swept, *final;  /* hold the shape on all its way, and at its end */
     double sag;                   /* m: how far its points stray from straight lines */
     double reach;                 /* m: a triangle may be `near` if this close at the end */
     double depth;                 /* m: and `crossed` if the shape gets this far behind its plane */

@@ -112,12 +112,12 @@ static inline void narrow_probe(const tree *searched, const tree_probe *probe, f
     result->still = probe->start == probe->end;
     place(shape, probe->start, origin, &result->start);
     place(shape, probe->end, origin, &result->end);
-    vec3 low = sub(sub(probe->swept.low, origin), splat(probe->reach));
-    vec3 high = add(sub(probe->swept.high, origin), splat(probe->reach));
+    vec3 low = sub(sub(probe->swept->low, origin), splat(probe->reach));
+    vec3 high = add(sub(probe->swept->high, origin), splat(probe->reach));
     narrow(low, result->swept_low);
     narrow(high, result->swept_high);
-    narrow(sub(sub(probe->final.low, origin), splat(probe->reach)), result->final_low);
-    narrow(add(sub(probe->final.high, origin), splat(probe->reach)), result->final_high);
+    narrow(sub(sub(probe->final->low, origin), splat(probe->reach)), result->final_low);
+    narrow(add(sub(probe->final->high, origin), splat(probe->reach)), result->final_high);
     double rounded = tree_rounding(vec3_most(vec3_abs(low), vec3_abs(high)));
     result->reach = (float)(probe->reach + rounded);
     result->crossing = (float)(probe->sag + rounded - probe->depth);

@@ -1,0 +1,208 @@
+#include "dynamics/ccd.h"
+
+static const manifold *reference_of(const island *place, uint32_t part, uint32_t other) {
+    const model_collider *colliders = place->model->colliders;
+    const manifold *found = NULL;
+    EACH_MANIFOLD(contact, place, part) {
+        if (colliders[contact->other].surface == colliders[other].surface &&
+            (!found || deepest(contact)->separation < deepest(found)->separation)) {
+            found = contact;
+        }
+    }
+    return found && deepest(found)->separation <= place->model->settings.prediction_distance ? found : NULL;
+}
+
+/* The least that the separation along a fixed axis can be in the move, for a fixed target. */
+static double lowest_along(const sweep *moving, vec3 axis, double top) {
+    double start = solid_extent((solid){moving->a.shape, moving->a.start}, neg(axis));
+    double end = solid_extent((solid){moving->a.shape, moving->a.end}, neg(axis));
+    return -most(start, end) - top - 0.125 * moving->bend * square(moving->duration);
+}
+
+/* Most targets are ruled out by one axis: their own normal, or that of a contact that hides them. */
+static bool stays_clear(const island *place, uint32_t part, const pair_sweep *pair) {
+    const chi_settings *settings = &place->model->settings;
+    const sweep *moving = &pair->moving;
+    solid other = {moving->b.shape, moving->b.start};
+    vec3 reference = pair->reference ? deepest(pair->reference)->normal : ZERO;
+    double persistent = chi_persistent_depth(settings, true);
+    if (!vec3_is_zero(pair->face)) {
+        double depth = dot(pair->face, reference) > SAME_SURFACE_COSINE ? persistent : settings->linear_error;
+        if (lowest_along(moving, pair->face, dot(other.shape->hull.vertices[0], pair->face)) >=
+            -core_clearance(moving->a.shape, depth)) {
+            return true;
+        }
+    }
+    EACH_MANIFOLD(contact, place, part) {
+        vec3 axis = deepest(contact)->normal;
+        double depth = most(dot(axis, reference) > SAME_SURFACE_COSINE ? persistent : settings->linear_error,
+                            -deepest(contact)->separation);
+        if (lowest_along(moving, axis, solid_extent(other, axis)) >= -core_clearance(moving->a.shape, depth)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, uint32_t item) {
+    const chi_model *model = place->model;
+    const model_obstacle *obstacle = near->obstacle;
+    uint32_t collider = obstacle->mesh ? obstacle->mesh->triangles[item].collider : obstacle->collider;
+    if (!may_meet(model, model->parts[part].collider, collider)) {
+        return;
+    }
+    part_context context = {place, part};
+    vec3 corners[3];
+    convex triangle = triangle_shape(corners);
+    pair_sweep pair = {chi_sweep_of_obstacle(&context, near, obstacle->mesh ? &triangle : &obstacle->shape), ZERO,
+                       !near->moving, reference_of(place, part, collider), ZERO};
+    const transform *frame = pair.moving.b.start;
+    vec3 centre = pair.moving.a.start->origin;
+    if (obstacle->mesh) {
+        mesh_corners(obstacle->mesh, item, corners);
+        vec3 normal = triangle_normal(corners);
+        pair.face = mat3_apply(
+            &frame->axes, dot(sub(transform_unapply(frame, centre), corners[0]), normal) >= 0 ? normal : neg(normal));
+        pair.hint = pair.face;
+    } else {
+        pair.hint = pair.reference ? deepest(pair.reference)->normal : unit(sub(centre, frame->origin));
+    }
+    hit *earliest = &place->stepper->assemblies[model->parts[part].assembly].earliest;
+    hit found = {.part = part, .target = {(uint32_t)(obstacle - model->obstacles), item}};
+    if (!(pair.fixed && stays_clear(place, part, &pair)) &&
+        chi_sweep_by_policy(&model->settings, &pair, least(earliest->time, place->move), &found) &&
+        found.time < earliest->time) {
+        *earliest = found;
+    }
+}
+
+/* The same search tells what is near the part at the end of the move, for the next collision. */
+static void note_near(part_run *run, target item) {
+    if (run->near_count < NEAR_CAPACITY) {
+        run->near[run->near_count++] = item;
+    } else {
+        run->near_count = CHI_NONE;
+    }
+}
+
+static void sweep_part(island *place, uint32_t part) {
+    part_run *run = &place->stepper->parts[part];
+    run->near_count = 0;
+    for (const neighbour *near = place->worker->neighbours; near < place->worker->neighbours + place->neighbour_count;
+         near++) {
+        target item = {(uint32_t)(near->obstacle - place->model->obstacles), 0};
+        if (near->obstacle->mesh) {
+            uint32_t count = chi_probe_mesh(place, part, near, true);
+            for (find_reader reader = read_finds(place->worker->finds, count, false); next_find(&reader, &item.item);) {
+                note_near(run, item);
+            }
+            for (find_reader reader = read_finds(place->worker->finds, count, true); next_find(&reader, &item.item);) {
+                sweep_obstacle(place, part, near, item.item);
+            }
+        } else if (chi_neighbour_is_near(near, &run->swept, place->model->settings.prediction_distance)) {
+            note_near(run, item);
+            sweep_obstacle(place, part, near, 0);
+        }
+    }
+}
+
+static bool spheres_stay_apart(const sweep *moving, double sag) {
+    vec3 start = sub(moving->a.start->origin, moving->b.start->origin);
+    vec3 travel = sub(sub(moving->a.end->origin, moving->b.end->origin), start);
+    double share = clamp(-dot(start, travel) / (norm_squared(travel) + 1e-30), 0, 1);
+    return norm_squared(add_scaled(start, travel, share)) >
+           square(moving->a.shape->circumradius + moving->b.shape->circumradius + sag);
+}
+
+static void sweep_pair(island *place, uint32_t part, uint32_t other) {
+    const model_part *parts = place->model->parts;
+    part_context a = {place, part};
+    part_context b = {place, other};
+    pair_sweep pair = {chi_sweep_of_parts(&a, &b), ZERO, false, reference_of(place, part, parts[other].collider), ZERO};
+    if (spheres_stay_apart(&pair.moving, 0.125 *
+                                             (place->stepper->parts[part].bend + place->stepper->parts[other].bend) *
+                                             square(place->move))) {
+        return;
+    }
+    pair.hint = pair.reference ? deepest(pair.reference)->normal
+                               : unit(sub(pair.moving.a.start->origin, pair.moving.b.start->origin));
+    hit *earliest[2] = {&place->stepper->assemblies[parts[part].assembly].earliest,
+                        &place->stepper->assemblies[parts[other].assembly].earliest};
+    hit found = {.part = part, .target = {CHI_NONE, other}};
+    if (chi_sweep_by_policy(&place->model->settings, &pair,
+                            least(most(earliest[0]->time, earliest[1]->time), place->move), &found)) {
+        for (int i = 0; i < 2; i++) {
+            *earliest[i] = found.time < earliest[i]->time ? found : *earliest[i];
+        }
+    }
+}
+
+double chi_find_hits(island *place) {
+    assembly_run *runs = place->stepper->assemblies;
+    EACH_MEMBER(assembly, place) {
+        const model_assembly *plan = &place->model->assemblies[assembly];
+        runs[assembly].earliest.time = HUGE_VALUE;
+        chi_find_neighbours(place, &runs[assembly].swept, place->move, false);
+        EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { sweep_part(place, part); }
+    }
+    chi_visit_pairs(place, PAIRS_SWEPT, sweep_pair);
+    double first = HUGE_VALUE;
+    EACH_MEMBER(assembly, place) { first = least(first, runs[assembly].earliest.time); }
+    return first;
+}
+
+/* m: how far the pair of a later hit can close in the rest of the move. It is solved now, across
+ * that gap, if the gap is short and nothing is to bounce: a heap then pays for one solve, not one a hit. */
+static double travel_of_hit(const island *place, const hit *later, double first) {
+    const chi_model *model = place->model;
+    const assembly_run *runs = place->stepper->assemblies;
+    vec3 velocity = runs[model->parts[later->part].assembly].path.velocity;
+    double swing = place->stepper->parts[later->part].swing;
+    uint32_t material = 0;
+    if (later->target.obstacle == CHI_NONE) {
+        const model_part *other = &model->parts[later->target.item];
+        material = model->colliders[other->collider].material;
+        velocity = sub(velocity, runs[other->assembly].path.velocity);
+        swing += place->stepper->parts[later->target.item].swing;
+    } else {
+        const model_obstacle *obstacle = &model->obstacles[later->target.obstacle];
+        const mesh_triangle *triangle = obstacle->mesh ? &obstacle->mesh->triangles[later->target.item] : NULL;
+        material = triangle ? model->colliders[triangle->collider].material + triangle->region
+                            : model->colliders[obstacle->collider].material;
+        root_state glide = chi_glide_now(place, obstacle->body);
+        velocity = sub(velocity, point_velocity(&glide, part_solid(place, later->part).at->origin));
+    }
+    return chi_combine_materials(model, later->part, material).restitution > 0
+               ? HUGE_VALUE
+               : (norm(velocity) + swing) * (place->move - first);
+}
+
+/* The newest is kept last, and the oldest gives way. */
+static void confirm(island *place, const hit *found) {
+    assembly_run *run = &place->stepper->assemblies[place->model->parts[found->part].assembly];
+    uint32_t kept = 0;
+    for (uint32_t i = run->confirmed_count == CONFIRMED_CAPACITY; i < run->confirmed_count; i++) {
+        const hit *known = &run->confirmed[i];
+        if (known->part != found->part || !same_target(known->target, found->target) ||
+            known->shapes != found->shapes) {
+            run->confirmed[kept++] = *known;
+        }
+    }
+    run->confirmed[kept] = *found;
+    run->confirmed_count = kept + 1;
+    run->unsolved = true;
+}
+
+void chi_confirm_hits(island *place, double first) {
+    EACH_MEMBER(assembly, place) {
+        hit found = place->stepper->assemblies[assembly].earliest;
+        if (found.time == HUGE_VALUE) {
+            continue;
+        }
+        double travel = found.time == first ? 0 : travel_of_hit(place, &found, first);
+        if (travel <= BATCH_TRAVEL) {
+            found.reach = travel + place->model->settings.prediction_distance;
+            confirm(place, &found);
+        }
+    }
+}

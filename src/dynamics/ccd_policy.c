@@ -1,0 +1,104 @@
+#include "dynamics/ccd.h"
+
+/* A pair hits if it would get deeper than `depth`. It then stops at touching. One that already
+ * touches has been solved, so stopping at once would gain nothing: it goes half the way down. */
+static bool find_stop(const sweep *moving, double depth, double until, vec3 hint, sweep_hit *stop) {
+    sweep_hit deep;
+    if (!chi_sweep(moving, -depth, until, hint, &deep)) {
+        return false;
+    }
+    *stop = deep;
+    sweep_hit earlier;
+    if (deep.time == 0 || !chi_sweep(moving, moving->tolerance, deep.time, deep.gap.normal, &earlier)) {
+        return true;
+    }
+    if (earlier.time > 0) {
+        *stop = earlier;
+    } else if (chi_sweep(moving, 0.5 * (earlier.gap.separation + deep.gap.separation), deep.time, earlier.gap.normal,
+                         &earlier) &&
+               earlier.time > 0) {
+        *stop = earlier;
+    }
+    return true;
+}
+
+static bool sweep_shapes(const pair_sweep *pair, swept_shapes shapes, double depth, double until, hit *result) {
+    sweep moving = pair->moving;
+    convex core;
+    if (shapes != SWEPT_FULL) {
+        mover *shrunk = shapes == SWEPT_OWN_CORE ? &moving.a : &moving.b;
+        core = sphere_shape(shrunk->shape->core_radius);
+        shrunk->shape = &core;
+        depth = least(depth, 0.5 * core.radius);
+    }
+    sweep_hit stop;
+    if (!find_stop(&moving, depth, until, pair->hint, &stop)) {
+        return false;
+    }
+    result->time = stop.time;
+    result->shapes = shapes;
+    result->normal = stop.gap.normal;
+    return true;
+}
+
+/* Every dynamic body is a source, so against one the other's core is swept too. */
+static bool sweep_cores(const chi_settings *settings, const pair_sweep *pair, bool both, double until, hit *result) {
+    bool found = sweep_shapes(pair, SWEPT_OWN_CORE, settings->linear_error, until, result);
+    return (both &&
+            sweep_shapes(pair, SWEPT_TARGET_CORE, settings->linear_error, found ? result->time : until, result)) ||
+           found;
+}
+
+static double start_depth(const pair_sweep *pair) { return most(-deepest(pair->reference)->separation, 0); }
+
+/* Coming from the side, the edge of a triangle that the part has sunk past looks like a wall. */
+static bool is_same_surface(const chi_settings *settings, const pair_sweep *pair, vec3 normal) {
+    vec3 reference = deepest(pair->reference)->normal;
+    if (dot(normal, reference) > SAME_SURFACE_COSINE) {
+        return true;
+    }
+    const sweep *moving = &pair->moving;
+    double depth = -separation_along((solid){moving->a.shape, moving->a.start},
+                                     (solid){moving->b.shape, moving->b.start}, pair->face);
+    return dot(pair->face, reference) > SAME_SURFACE_COSINE &&
+           depth <= start_depth(pair) + settings->prediction_distance + 4 * settings->linear_error;
+}
+
+static bool sweep_to_sink_bound(const chi_settings *settings, const pair_sweep *pair, bool both, double until,
+                                hit *result) {
+    double bound = most(SINK_BOUND, settings->linear_error);
+    bool found = sweep_shapes(pair, SWEPT_FULL, bound, until, result);
+    /* The core can only be reached where the bound, or the depth at the start, is past it. */
+    double depth = most(bound, start_depth(pair));
+    bool exposed = core_clearance(pair->moving.a.shape, depth) < depth ||
+                   (both && core_clearance(pair->moving.b.shape, depth) < depth);
+    return (exposed && sweep_cores(settings, pair, both, found ? result->time : until, result)) || found;
+}
+
+double chi_persistent_depth(const chi_settings *settings, bool fixed) {
+    bool full = settings->ccd_policy == CHI_CCD_FULL || (settings->ccd_policy == CHI_CCD_CORE_FIXED && !fixed);
+    return full ? settings->linear_error : most(SINK_BOUND, settings->linear_error);
+}
+
+bool chi_sweep_by_policy(const chi_settings *settings, const pair_sweep *pair, double until, hit *result) {
+    chi_ccd_policy policy = settings->ccd_policy;
+    double error = core_clearance(pair->moving.a.shape, settings->linear_error);
+    if (!pair->reference || policy == CHI_CCD_FULL || (policy == CHI_CCD_CORE_FIXED && !pair->fixed)) {
+        return sweep_shapes(pair, SWEPT_FULL, error, until, result);
+    }
+    if (pair->fixed) {
+        hit full = *result;
+        bool found = sweep_shapes(pair, SWEPT_FULL, error, until, &full);
+        if (found && !is_same_surface(settings, pair, full.normal)) {
+            *result = full;
+            return true;
+        }
+        /* With no hit, the full shape gets no deeper than the allowed error or than it starts. */
+        if (!found && core_clearance(pair->moving.a.shape, start_depth(pair)) == start_depth(pair)) {
+            return false;
+        }
+    }
+    bool both = result->target.obstacle == CHI_NONE;
+    return policy == CHI_CCD_BOUNDED_SINK ? sweep_to_sink_bound(settings, pair, both, until, result)
+                                          : sweep_cores(settings, pair, both, until, result);
+}

@@ -1,0 +1,69 @@
+/* Finds the obstacles near an assembly, and the other parts near each part. */
+#ifndef CHI_DYNAMICS_NEIGHBOURS_H
+#define CHI_DYNAMICS_NEIGHBOURS_H
+
+#include "dynamics/placement.h"
+
+/* A body that is not dynamic, at the island's present time. */
+root_state chi_glide_now(const island *place, uint32_t body);
+
+transform chi_obstacle_now(const island *place, const model_obstacle *obstacle);
+
+/* Fills the worker's neighbours with the enabled obstacles that may come into `region` within
+ * `time`: either the solid ones or the sensors. */
+void chi_find_neighbours(island *place, const bounds *region, double time, bool sensors);
+
+/* Fills the worker's finds for a part and a mesh, and returns how many there are. Unless
+ * `moving`, the part stays where it is and only `near` is set. */
+uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, bool moving);
+
+/* The triangles that the finds have a bit for, one at a time. */
+typedef struct find_reader {
+    const twig_finds *finds, *end;
+    bool crossed;
+    uint32_t leaves, triangles, first;
+} find_reader;
+
+static inline find_reader read_finds(const twig_finds *finds, uint32_t count, bool crossed) {
+    return (find_reader){finds, finds + count, crossed, count ? finds->leaves : 0, 0, 0};
+}
+
+static inline bool next_find(find_reader *reader, uint32_t *triangle) {
+    while (!reader->triangles) {
+        if (!reader->leaves) {
+            if (reader->end - reader->finds <= 1) {
+                return false;
+            }
+            reader->leaves = (++reader->finds)->leaves;
+        }
+        uint32_t leaf = take_lowest_bit(&reader->leaves);
+        reader->triangles = reader->crossed ? reader->finds->crossed[leaf] : reader->finds->near[leaf];
+        reader->first = reader->finds->twig * TWIG_ITEMS + leaf * LANE_COUNT;
+    }
+    *triangle = reader->first + take_lowest_bit(&reader->triangles);
+    return true;
+}
+
+/* Whether a convex obstacle may come within `reach` of a box. */
+bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach);
+
+/* The sweep of a part against an obstacle, or one triangle of it. It borrows all three. */
+sweep chi_sweep_of_obstacle(const part_context *part, const neighbour *obstacle, const convex *shape);
+
+sweep chi_sweep_of_parts(const part_context *a, const part_context *b);
+
+typedef enum pairing {
+    PAIRS_NEAR,  /* solid parts within the prediction distance */
+    PAIRS_SWEPT, /* solid parts that may meet in the move */
+    PAIRS_SENSED /* a solid part, and then a sensor, that may meet in the move */
+} pairing;
+
+/* Visits each such pair of the island's parts once. Of two solid ones, the smaller comes first. */
+void chi_visit_pairs(island *place, pairing kind, void (*visit)(island *place, uint32_t part, uint32_t other));
+
+/* m: how deep a part may go, up to `limit`, before its core touches. */
+static inline double core_clearance(const convex *shape, double limit) {
+    return least(limit, shape->inradius - shape->core_radius);
+}
+
+#endif

@@ -1,0 +1,93 @@
+#include "dynamics/neighbours.h"
+
+typedef struct pair_search {
+    island *place;
+    pairing kind;
+    double reach;
+    void (*visit)(island *place, uint32_t part, uint32_t other);
+} pair_search;
+
+static const bounds *assembly_box(const pair_search *search, uint32_t assembly) {
+    const assembly_run *run = &search->place->stepper->assemblies[assembly];
+    return search->kind == PAIRS_NEAR ? &run->box[run->now] : &run->swept;
+}
+
+/* A part's box, as seen from a point that makes the move `travel`: cars in a train then stand still. */
+static bounds part_box(const pair_search *search, uint32_t part, vec3 travel) {
+    const island *place = search->place;
+    const part_run *run = &place->stepper->parts[part];
+    uint32_t now = part_now(place, part);
+    if (search->kind == PAIRS_NEAR) {
+        return bounds_grow(run->box[now], 0.5 * search->reach);
+    }
+    bounds end = {sub(run->box[now ^ 1U].low, travel), sub(run->box[now ^ 1U].high, travel)};
+    return bounds_grow(bounds_union(run->box[now], end), 0.125 * run->bend * square(place->move));
+}
+
+static void visit_parts(const pair_search *search, uint32_t a, uint32_t b) {
+    const model_part *parts = search->place->model->parts;
+    if (may_meet(search->place->model, parts[a].collider, parts[b].collider)) {
+        double size_a = parts[a].shape.circumradius;
+        double size_b = parts[b].shape.circumradius;
+        bool in_order = search->kind == PAIRS_SENSED || size_a < size_b || (size_a == size_b && a < b);
+        search->visit(search->place, in_order ? a : b, in_order ? b : a);
+    }
+}
+
+/* The solid parts of the first against the solid parts, or the sensors, of the second. */
+static void visit_assemblies(const pair_search *search, uint32_t first, uint32_t second) {
+    const island *place = search->place;
+    const model_assembly *a = &place->model->assemblies[first];
+    const model_assembly *b = &place->model->assemblies[second];
+    bool sensed = search->kind == PAIRS_SENSED;
+    range others =
+        sensed ? (range){b->parts.first + b->solid_count, b->sensor_count} : (range){b->parts.first, b->solid_count};
+    vec3 travel =
+        search->kind == PAIRS_NEAR ? ZERO : mul(place->stepper->assemblies[second].path.velocity, place->move);
+    bounds *boxes = place->worker->boxes;
+    bounds all = BOUNDS_EMPTY;
+    for (uint32_t j = 0; j < others.count; j++) {
+        boxes[j] = part_box(search, others.first + j, travel);
+        all = bounds_union(all, boxes[j]);
+    }
+    for (uint32_t i = 0; i < a->solid_count; i++) {
+        bounds box = part_box(search, a->parts.first + i, travel);
+        for (uint32_t j = first == second && !sensed ? i + 1 : 0; j < others.count && bounds_overlap(&box, &all); j++) {
+            if (bounds_overlap(&box, &boxes[j])) {
+                visit_parts(search, a->parts.first + i, others.first + j);
+            }
+        }
+    }
+}
+
+void chi_visit_pairs(island *place, pairing kind, void (*visit)(island *place, uint32_t part, uint32_t other)) {
+    const chi_model *model = place->model;
+    pair_search search = {place, kind, kind == PAIRS_NEAR ? model->settings.prediction_distance : 0, visit};
+    ranked *ranks = place->worker->ranks;
+    for (uint32_t i = 0; i < place->member_count; i++) {
+        uint32_t assembly = place->members[i];
+        ranks[i] = (ranked){assembly_box(&search, assembly)->low.x, assembly};
+        if (model->bodies[model->assemblies[assembly].tree].self_collision) {
+            visit_assemblies(&search, assembly, assembly);
+        }
+    }
+    if (place->member_count == 1) {
+        return;
+    }
+    chi_rank(ranks, place->member_count);
+    bounds *sorted = place->worker->sorted_boxes;
+    for (uint32_t i = 0; i < place->member_count; i++) {
+        sorted[i] = *assembly_box(&search, ranks[i].index);
+    }
+    for (uint32_t i = 0; i < place->member_count; i++) {
+        bounds box = bounds_grow(sorted[i], search.reach);
+        for (uint32_t j = i + 1; j < place->member_count && sorted[j].low.x <= box.high.x; j++) {
+            if (bounds_overlap(&box, &sorted[j])) {
+                visit_assemblies(&search, ranks[i].index, ranks[j].index);
+                if (kind == PAIRS_SENSED) {
+                    visit_assemblies(&search, ranks[j].index, ranks[i].index);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+#include "dynamics/solver.h"
+
+#include "base/lanes.h"
+#include "dynamics/grip.h"
+
+#include <string.h>
+
+enum { MAX_PIVOTS = 10, PUSHING_LANES = 0x0F };
+
+/* Relative, on the diagonal. Four points on a plane have only three freedoms, and this picks the
+ * least change among the answers, whatever the order of the points. */
+#define POINT_DAMPING 2e-4F
+
+static inline lanes combine4(const octet columns[4], const float weights[4]) {
+    lanes first =
+        lanes_add_scaled(lanes_scale(lanes_load(&columns[0]), weights[0]), lanes_load(&columns[1]), weights[1]);
+    return lanes_add(
+        first, lanes_add_scaled(lanes_scale(lanes_load(&columns[2]), weights[2]), lanes_load(&columns[3]), weights[3]));
+}
+
+static inline uint32_t segment_count(const block *rows) { return (rows->column_count + LANE_COUNT - 1) / LANE_COUNT; }
+
+static inline lanes row_excess(const block *rows, const float *change) {
+    lanes excess = lanes_load(&rows->excess);
+    for (const segment *part = rows->segments; part < rows->segments + segment_count(rows); part++) {
+        const uint32_t *at = part->freedoms;
+        const float low[4] = {change[at[0]], change[at[1]], change[at[2]], change[at[3]]};
+        const float high[4] = {change[at[4]], change[at[5]], change[at[6]], change[at[7]]};
+        excess = lanes_add(excess, lanes_add(combine4(part->columns, low), combine4(part->columns + 4, high)));
+    }
+    return excess;
+}
+
+static inline void apply(const block *rows, lanes impulse, float *change) {
+    for (const segment *part = rows->segments; part < rows->segments + segment_count(rows); part++) {
+        lanes products[LANE_COUNT];
+        for (int i = 0; i < LANE_COUNT; i++) {
+            products[i] = lanes_mul(lanes_load(&part->columns[i]), impulse);
+        }
+        octet sums = lanes_octet(lanes_sums(products));
+        for (int i = 0; i < LANE_COUNT; i++) {
+            change[part->freedoms[i]] += sums.at[i];
+        }
+    }
+}
+
+/* A principal pivot: the row's velocity becomes the input, and its impulse the output. */
+static inline void pivot(block *rows, uint32_t row) {
+    float inverse = 1 / rows->tableau[row].at[row];
+    lanes column = lanes_select(1U << row, lanes_splat(inverse), lanes_scale(lanes_load(&rows->tableau[row]), inverse));
+    for (uint32_t other = 0; other < rows->point_count; other++) {
+        lanes kept = lanes_select(1U << row, lanes_zero(), lanes_load(&rows->tableau[other]));
+        lanes_store(&rows->tableau[other], lanes_sub(kept, lanes_scale(column, rows->tableau[other].at[row])));
+    }
+    lanes_store(&rows->tableau[row], column);
+}
+
+/* A row that the bodies can hardly move along is damped as if they could, a little. */
+static inline float row_damping(const block *rows, uint32_t row) {
+    return POINT_DAMPING * rows->response[row].at[row] + (float)rows->grip.damping * 0.01F;
+}
+
+/* Always from the start, because undoing a pivot on dependent rows loses too many digits. */
+static inline void set_pushing(block *rows, uint32_t pushing) {
+    for (uint32_t row = 0; row < PUSHING_ROWS; row++) {
+        lanes damping = lanes_select(1U << row, lanes_splat(row_damping(rows, row)), lanes_zero());
+        lanes_store(&rows->tableau[row], lanes_add(lanes_load(&rows->response[row]), damping));
+    }
+    rows->pushing = pushing;
+    while (pushing) {
+        pivot(rows, take_lowest_bit(&pushing));
+    }
+}
+
+/* Murty's method: while a pushing row pulls or a free one closes, switch the first such row. */
+static inline lanes solve_as_block(block *rows, lanes excess, lanes impulse, float tolerance) {
+    uint32_t points = (1U << rows->point_count) - 1;
+    for (int pivots = 0;; pivots++) {
+        octet given = lanes_octet(lanes_select(rows->pushing, excess, impulse));
+        lanes found = lanes_sub(lanes_select(rows->pushing, impulse, excess), combine4(rows->tableau, given.at));
+        uint32_t wrong =
+            points & lanes_below(found, lanes_select(rows->pushing, lanes_zero(), lanes_splat(-0.01F * tolerance)));
+        if (!wrong || pivots == MAX_PIVOTS) {
+            return lanes_select(rows->pushing, lanes_most(found, lanes_zero()), lanes_zero());
+        }
+        uint32_t row = take_lowest_bit(&wrong);
+        if (rows->pushing >> row & 1U) {
+            set_pushing(rows, rows->pushing ^ 1U << row);
+        } else {
+            rows->pushing |= 1U << row;
+            pivot(rows, row);
+        }
+    }
+}
+
+static inline lanes solve_in_turn(const block *rows, lanes excess, lanes impulse) {
+    octet impulses = lanes_octet(lanes_select(PUSHING_LANES, impulse, lanes_zero()));
+    for (uint32_t row = 0; row < rows->point_count; row++) {
+        float wanted =
+            impulses.at[row] - lanes_octet(excess).at[row] / (rows->response[row].at[row] + row_damping(rows, row));
+        wanted = wanted > 0 ? wanted : 0;
+        excess = lanes_add_scaled(excess, lanes_load(&rows->response[row]), wanted - impulses.at[row]);
+        impulses.at[row] = wanted;
+    }
+    return lanes_load(&impulses);
+}
+
+typedef struct sweep_sums {
+    lanes largest; /* change of a row's velocity */
+    lanes work;    /* that change x the change of impulse */
+} sweep_sums;
+
+static inline void visit(const problem *task, block *rows, bool with_grip, sweep_sums *sums) {
+    lanes excess = row_excess(rows, task->change);
+    lanes before = lanes_load(&rows->impulse);
+    lanes pushes =
+        task->in_turn ? solve_in_turn(rows, excess, before) : solve_as_block(rows, excess, before, task->tolerance);
+    lanes after = lanes_select(PUSHING_LANES, pushes, before);
+    octet step = lanes_octet(lanes_sub(after, before));
+    lanes effect = combine4(rows->response, step.at);
+    if (with_grip) {
+        octet loads = lanes_octet(pushes);
+        pressure p = pressure_of(rows, loads.at);
+        if (rows->rolling) {
+            p = (pressure){pressure_of(rows - 1, rows[-1].impulse.at).load, 0, 0, 1};
+        }
+        const float *last = rows->impulse.at + PUSHING_ROWS;
+        octet ungripped =
+            lanes_octet(lanes_add(lanes_sub(excess, combine4(rows->response + PUSHING_ROWS, last)), effect));
+        float grips[4] = {last[0], last[1], last[2], last[3]};
+        solve_grip(&rows->grip, &p, ungripped.at + PUSHING_ROWS, grips);
+        const float steps[4] = {grips[0] - last[0], grips[1] - last[1], grips[2] - last[2], grips[3] - last[3]};
+        effect = lanes_add(effect, combine4(rows->response + PUSHING_ROWS, steps));
+        after = lanes_with_high(pushes, grips);
+    }
+    lanes change = lanes_sub(after, before);
+    apply(rows, change, task->change);
+    lanes_store(&rows->earlier, before);
+    lanes_store(&rows->impulse, after);
+    sums->largest = lanes_most(sums->largest, lanes_abs(effect));
+    sums->work = lanes_add(sums->work, lanes_mul(effect, change));
+}
+
+/* Goes on along the last heading, and adds the step that this sweep took to it. */
+static inline void extrapolate(octet *value, octet *heading, const octet *earlier, float share) {
+    lanes onward = share > 0 ? lanes_scale(lanes_load(heading), share) : lanes_zero();
+    lanes_store(heading, lanes_add(onward, lanes_sub(lanes_load(value), lanes_load(earlier))));
+    lanes_store(value, lanes_add(lanes_load(value), onward));
+}
+
+/* Sweeps are taken as the gradients of a nonlinear conjugate gradient method, which restarts when
+ * one does more than the last. A load 100 times heavier than its support then settles in tens of
+ * sweeps and not in hundreds. */
+static inline solve_result iterate(const problem *task, bool with_grip) {
+    uint32_t octets = (task->freedom_count + LANE_COUNT - 1) / LANE_COUNT;
+    float last_work = 0;
+    for (uint32_t sweeps = 1;; sweeps++) {
+        memcpy(task->earlier, task->change, octets * sizeof(octet));
+        sweep_sums sums = {lanes_zero(), lanes_zero()};
+        for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+            visit(task, rows, with_grip, &sums);
+        }
+        bool converged = !lanes_below(lanes_splat(task->tolerance), sums.largest);
+        if (converged || sweeps >= task->most_sweeps) {
+            return (solve_result){sweeps, converged};
+        }
+        float work = lanes_sum(sums.work);
+        float share = work < last_work ? work / last_work : 0;
+        last_work = work;
+        for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+            extrapolate(&rows->impulse, &rows->heading, &rows->earlier, share);
+        }
+        for (uint32_t i = 0; i < octets; i++) {
+            extrapolate((octet *)task->change + i, (octet *)task->heading + i, (const octet *)task->earlier + i, share);
+        }
+    }
+}
+
+static inline void clear_change(const problem *task) {
+    memset(task->change, 0, (task->freedom_count + LANE_COUNT - 1) / LANE_COUNT * sizeof(octet));
+}
+
+solve_result KERNEL(chi_solve_velocities)(const problem *task) {
+    clear_change(task);
+    for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+        prepare_grip(rows);
+        lanes impulse = lanes_load(&rows->impulse);
+        set_pushing(rows, lanes_below(lanes_zero(), impulse) & PUSHING_LANES);
+        if (lanes_below(lanes_zero(), lanes_abs(impulse))) {
+            apply(rows, impulse, task->change);
+        }
+    }
+    solve_result result = iterate(task, true);
+    for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+        lanes_store(&rows->excess, row_excess(rows, task->change));
+    }
+    return result;
+}
+
+solve_result KERNEL(chi_solve_push)(const problem *task) {
+    clear_change(task);
+    for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+        lanes_store(&rows->impulse, lanes_zero());
+        for (uint32_t row = 0; row < rows->point_count; row++) {
+            rows->excess.at[row] -= rows->push[row];
+        }
+    }
+    return iterate(task, false);
+}
