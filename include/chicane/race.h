@@ -80,7 +80,7 @@ typedef struct chi_race_output {
     uint32_t event_count;
 } chi_race_output;
 
-/* Advances one frame, with one input for each car. */
+/* Advances one frame, with one input for each car; with NULL they all coast. */
 CHI_API chi_race_output chi_race_step(chi_race *race, const chi_input *inputs);
 
 typedef struct chi_race_info {
@@ -108,12 +108,12 @@ typedef struct chi_car_state {
     uint32_t laps;  /* done */
     bool finished;
     double finish_time, last_lap_time, best_lap_time; /* s; 0 until there is one */
-    double distance;                                  /* m along the route, from its place on the grid */
+    double distance;                                  /* m along the route, from the grid to where it is or finished */
     uint32_t respawns, turn_arounds;
 } chi_car_state;
 
 typedef struct chi_entity_state {
-    chi_body_id body; /* CHI_NONE if it is only drawn */
+    chi_body_id body;
     chi_pose pose;    /* once broken, the one in which it broke */
     double fatigue;   /* 0 to 1 */
     bool broken;

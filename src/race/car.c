@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/float_mode.h"
 #include "base/trigonometry.h"
+#include "dynamics/builder.h"
 #include "race/rig.h"
 
 #include <string.h>
@@ -87,8 +88,19 @@ static chi_status check_description(const car_description *car, chi_error *error
                                           : CHI_OK;
 }
 
-/* Shapes and materials are the builder's to judge. */
-static chi_status check_with_builder(const chi_car *car, chi_error *error) {
+static vec3 first_body_centre(const chi_builder *builder) {
+    vec3 moment = ZERO;
+    double mass = 0;
+    for (size_t i = 0; i < builder->colliders.count && builder->colliders.items[i].body == 0; i++) {
+        const builder_collider *collider = &builder->colliders.items[i];
+        moment = add_scaled(moment, collider->pose.position, collider->def.mass);
+        mass += collider->def.mass;
+    }
+    return mul(moment, 1 / mass);
+}
+
+/* Shapes and materials are the builder's to judge, and it finds the hulls' centroids. */
+static chi_status check_with_builder(chi_car *car, chi_error *error) {
     chi_builder *builder = chi_builder_create(NULL, &car->memory.allocator, error);
     if (!builder) {
         return CHI_ERROR_MEMORY;
@@ -96,6 +108,9 @@ static chi_status check_with_builder(const chi_car *car, chi_error *error) {
     car_rig rig;
     chi_rig_build(&rig, car, 0, builder);
     chi_status status = chi_builder_check(builder, error);
+    if (status == CHI_OK) {
+        car->chassis_centre = first_body_centre(builder);
+    }
     chi_builder_destroy(builder);
     return status;
 }

@@ -74,6 +74,7 @@ struct chi_car {
     double radii[CAR_MAX_PARTS]; /* how far each part reaches from its hinge's axis */
     bounds extent;               /* in the car, of all that collides, at any angle of the hinges */
     double mass;
+    vec3 chassis_centre; /* of its mass */
 };
 
 /* Checks a description and copies it, with its hulls' points. NULL on failure. */

@@ -68,6 +68,7 @@ static void add_projectiles(car_rig *rig, chi_builder *builder, uint32_t slot) {
 void chi_rig_build(car_rig *rig, const chi_car *car, uint32_t slot, chi_builder *builder) {
     const car_description *description = &car->description;
     *rig = (car_rig){.part_count = description->part_count, .first_projectile = {CHI_NONE}, .extent = car->extent};
+    rig->centre_of_mass = car->chassis_centre;
     rig->chassis = add_part(builder, description, 0, slot);
     for (uint32_t i = 1; i < description->part_count; i++) {
         hang_part(rig, builder, car, i, add_part(builder, description, i, slot));

@@ -22,6 +22,7 @@ typedef struct car_rig {
     rig_motor motors[CAR_MAX_PARTS];
     car_launcher launcher;
     bounds extent;
+    vec3 centre_of_mass; /* the chassis's own */
 } car_rig;
 
 /* Adds the car at the origin, as number `slot` of a race. The builder keeps any refusal. */

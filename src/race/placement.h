@@ -1,0 +1,13 @@
+/* Finding room for a car on the road: the start grid, and respawns. */
+#ifndef CHI_RACE_PLACEMENT_H
+#define CHI_RACE_PLACEMENT_H
+
+#include "race/state.h"
+
+/* Fails if the road has no room for some car. */
+chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error);
+
+/* Sets a car down at rest, a run-up before `progress`. */
+void chi_set_down(chi_race *race, uint32_t car, double progress);
+
+#endif

@@ -1,0 +1,215 @@
+#include "race/race_fields.h"
+
+#include "base/error.h"
+
+#define MAX_PROGRESS 1e12 /* m, and s */
+
+typedef enum field_type { FIELD_DOUBLE, FIELD_U32, FIELD_U64 } field_type;
+
+typedef struct field {
+    const char *name;
+    size_t offset;
+    field_type type;
+    double low, high;
+} field;
+
+#define FIELD(owner, member, low, high)                                                                                \
+    {#member, offsetof(owner, member),                                                                                 \
+     _Generic(((owner *)0)->member, double: FIELD_DOUBLE, uint32_t: FIELD_U32, uint64_t: FIELD_U64), low, high}
+#define EIGHT_FIELDS(owner, array, high)                                                                               \
+    FIELD(owner, array[0], 0, high), FIELD(owner, array[1], 0, high), FIELD(owner, array[2], 0, high),                 \
+        FIELD(owner, array[3], 0, high), FIELD(owner, array[4], 0, high), FIELD(owner, array[5], 0, high),             \
+        FIELD(owner, array[6], 0, high), FIELD(owner, array[7], 0, high)
+
+_Static_assert((int)CAR_MAX_PROJECTILES == 8 && (int)TRACK_MAX_FRAGMENTS == 8, "EIGHT_FIELDS lists whole arrays");
+
+static const field racer_fields[] = {
+    FIELD(racer, start, -MAX_PROGRESS, MAX_PROGRESS),
+    FIELD(racer, progress, -MAX_PROGRESS, MAX_PROGRESS),
+    FIELD(racer, stuck_mark, -MAX_PROGRESS, MAX_PROGRESS),
+    FIELD(racer, lap_began, 0, HUGE_VALUE),
+    FIELD(racer, last_lap_time, 0, HUGE_VALUE),
+    FIELD(racer, best_lap_time, 0, HUGE_VALUE),
+    FIELD(racer, laps, 0, UINT32_MAX),
+    FIELD(racer, checkpoints, 0, UINT32_MAX),
+    FIELD(racer, stuck_frames, 0, STUCK_FRAMES - 1),
+    FIELD(racer, backward_frames, 0, TURN_AROUND_FRAMES),
+    FIELD(racer, respawns, 0, UINT32_MAX),
+    FIELD(racer, turn_arounds, 0, UINT32_MAX),
+    FIELD(racer, throttle, 0, UINT8_MAX),
+    FIELD(racer, brake, 0, UINT8_MAX),
+    FIELD(racer, blades, 0, 1),
+    FIELD(racer, reload_frames, 0, UINT32_MAX),
+    FIELD(racer, next_shot, 0, CAR_MAX_PROJECTILES - 1),
+    EIGHT_FIELDS(racer, shot_frames, SHOT_LIFE_FRAMES),
+};
+
+static const field damage_fields[] = {
+    FIELD(damage, fatigue, 0, 1),
+    FIELD(damage, break_frame, 0, HUGE_VALUE),
+    FIELD(damage, departed, 0, TRACK_MAX_FRAGMENTS),
+    EIGHT_FIELDS(damage, lives, FRAGMENT_LIFE_FRAMES),
+};
+
+typedef struct record_kind {
+    const char *name;
+    const field *fields;
+    size_t count;
+} record_kind;
+
+static const record_kind racer_kind = {"car", racer_fields, COUNT_OF(racer_fields)};
+static const record_kind damage_kind = {"entity", damage_fields, COUNT_OF(damage_fields)};
+
+static uint64_t bits_of(const void *record, const field *entry) {
+    const uint8_t *at = (const uint8_t *)record + entry->offset;
+    if (entry->type == FIELD_U32) {
+        uint32_t narrow = 0;
+        memcpy(&narrow, at, sizeof narrow);
+        return narrow;
+    }
+    uint64_t bits = 0;
+    memcpy(&bits, at, sizeof bits);
+    return bits;
+}
+
+static void set_bits(void *record, const field *entry, uint64_t bits) {
+    uint8_t *at = (uint8_t *)record + entry->offset;
+    if (entry->type == FIELD_U32) {
+        uint32_t narrow = (uint32_t)bits;
+        memcpy(at, &narrow, sizeof narrow);
+    } else {
+        memcpy(at, &bits, sizeof bits);
+    }
+}
+
+static void write_record(byte_writer *writer, const record_kind *kind, const void *record) {
+    for (const field *entry = kind->fields; entry < kind->fields + kind->count; entry++) {
+        if (entry->type == FIELD_DOUBLE) {
+            write_u64(writer, bits_of(record, entry));
+        } else {
+            chi_write_varint(writer, bits_of(record, entry));
+        }
+    }
+}
+
+static chi_status impossible(const record_kind *kind, uint32_t index, const char *name, chi_error *error) {
+    return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot gives %s %u an impossible %s", kind->name, index, name);
+}
+
+static chi_status read_record(byte_reader *reader, const record_kind *kind, uint32_t index, void *record,
+                              chi_error *error) {
+    for (const field *entry = kind->fields; entry < kind->fields + kind->count; entry++) {
+        uint64_t bits = entry->type == FIELD_DOUBLE ? read_u64(reader) : chi_read_varint(reader);
+        double value = (double)bits;
+        if (entry->type == FIELD_DOUBLE) {
+            memcpy(&value, &bits, sizeof value);
+        }
+        if (!(value >= entry->low && value <= entry->high)) {
+            return impossible(kind, index, entry->name, error);
+        }
+        set_bits(record, entry, bits);
+    }
+    return CHI_OK;
+}
+
+void chi_write_race_state(byte_writer *writer, const race_plan *plan, const race_state *state) {
+    for (uint32_t i = 0; i < plan->car_count; i++) {
+        write_record(writer, &racer_kind, &state->racers[i]);
+    }
+    for (uint32_t i = 0; i < plan->scene.breakable_count; i++) {
+        bool harmed = state->damages[i].fatigue > 0;
+        write_u8(writer, harmed);
+        if (harmed) {
+            write_record(writer, &damage_kind, &state->damages[i]);
+        }
+    }
+}
+
+/* These two name a field that does not fit the others or the plan, or give NULL. */
+static const char *racer_misfit(const race_plan *plan, const car_launcher *launcher, const racer *car) {
+    if (plan->laps && car->laps > plan->laps) {
+        return "laps";
+    }
+    if (car->reload_frames > launcher->reload_frames) {
+        return "reload_frames";
+    }
+    for (uint32_t i = launcher->projectile_count; i < CAR_MAX_PROJECTILES; i++) {
+        if (car->shot_frames[i]) {
+            return "shot_frames";
+        }
+    }
+    return car->next_shot && car->next_shot >= launcher->projectile_count ? "next_shot" : NULL;
+}
+
+static const char *damage_misfit(const damage *state, uint32_t physical_fragments, uint64_t frame) {
+    if (state->fatigue == 0) {
+        return "fatigue";
+    }
+    if (state->break_frame > (is_broken(state) ? frame : 0)) {
+        return "break_frame";
+    }
+    if (state->departed > (is_broken(state) ? physical_fragments : 0)) {
+        return "departed";
+    }
+    for (uint32_t i = 0; i < TRACK_MAX_FRAGMENTS; i++) {
+        if (state->lives[i] > (i < state->departed ? frame - state->break_frame : 0)) {
+            return "lives";
+        }
+    }
+    return NULL;
+}
+
+static chi_status read_damage(byte_reader *reader, const scenery *scene, uint32_t entity, uint64_t frame, damage *state,
+                              chi_error *error) {
+    uint8_t harmed = read_u8(reader);
+    if (harmed != 1) {
+        return harmed ? impossible(&damage_kind, entity, "flag", error) : CHI_OK;
+    }
+    CHI_TRY(read_record(reader, &damage_kind, entity, state, error));
+    const char *misfit =
+        damage_misfit(state, scene->physical_debris ? scene->entities[entity].fragment_count : 0, frame);
+    return misfit ? impossible(&damage_kind, entity, misfit, error) : CHI_OK;
+}
+
+chi_status chi_read_race_state(byte_reader *reader, const race_plan *plan, uint64_t frame, race_state *state,
+                               chi_error *error) {
+    memset(state, 0, sizeof *state);
+    for (uint32_t i = 0; i < plan->car_count; i++) {
+        CHI_TRY(read_record(reader, &racer_kind, i, &state->racers[i], error));
+        const char *misfit = racer_misfit(plan, &plan->rigs[i].launcher, &state->racers[i]);
+        if (misfit) {
+            return impossible(&racer_kind, i, misfit, error);
+        }
+    }
+    for (uint32_t i = 0; i < plan->scene.breakable_count; i++) {
+        CHI_TRY(read_damage(reader, &plan->scene, plan->scene.breakables[i].entity, frame, &state->damages[i], error));
+    }
+    if (chi_count_active_fragments(&plan->scene, state->damages) > MAX_ACTIVE_FRAGMENTS) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot has more than %d active fragments",
+                        MAX_ACTIVE_FRAGMENTS);
+    }
+    return CHI_OK;
+}
+
+/* Leaves `difference` alone if it already names one. */
+static void compare_records(const record_kind *kind, chi_body_id body, const void *ours, const void *theirs,
+                            chi_difference *difference) {
+    for (const field *entry = kind->fields; !difference->differs && entry < kind->fields + kind->count; entry++) {
+        if (bits_of(ours, entry) != bits_of(theirs, entry)) {
+            *difference = (chi_difference){.differs = true, .body = body};
+            chi_format(difference->field, sizeof difference->field, "%s.%s", kind->name, entry->name);
+        }
+    }
+}
+
+chi_difference chi_compare_race_states(const race_plan *plan, const race_state *ours, const race_state *theirs) {
+    chi_difference difference = {.body = {CHI_NONE}};
+    for (uint32_t i = 0; i < plan->car_count; i++) {
+        compare_records(&racer_kind, plan->rigs[i].chassis, &ours->racers[i], &theirs->racers[i], &difference);
+    }
+    for (uint32_t i = 0; i < plan->scene.breakable_count; i++) {
+        chi_body_id body = entity_body(&plan->scene, plan->scene.breakables[i].entity);
+        compare_records(&damage_kind, body, &ours->damages[i], &theirs->damages[i], &difference);
+    }
+    return difference;
+}

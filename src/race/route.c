@@ -1,0 +1,185 @@
+#include "race/route.h"
+
+#include "base/error.h"
+#include "base/trigonometry.h"
+
+#define SHORTEST_SEGMENT 1e-4 /* m: points that are closer count as one */
+
+static uint32_t after(const route *line, uint32_t node) { return node + 1 < line->node_count ? node + 1 : 0; }
+static uint32_t before(const route *line, uint32_t node) { return (node ? node : line->node_count) - 1; }
+
+static void take_points(route *line, const chi_track *track) {
+    for (uint32_t i = 0; i < track->info.route_points; i++) {
+        const track_route_point *point = &track->route[i];
+        vec3 position = point->pose.position;
+        if (i == 0 || norm(sub(position, line->nodes[line->node_count - 1].position)) >= SHORTEST_SEGMENT) {
+            line->nodes[line->node_count++] = (route_node){
+                .position = position, .up = rotate(point->pose.rotation, (vec3){0, 1, 0}), .width = point->width};
+        }
+    }
+    while (line->node_count > 1 &&
+           norm(sub(line->nodes[0].position, line->nodes[line->node_count - 1].position)) < SHORTEST_SEGMENT) {
+        line->node_count--;
+    }
+}
+
+static void measure_segments(route *line) {
+    for (uint32_t i = 0; i < line->node_count; i++) {
+        route_node *node = &line->nodes[i];
+        vec3 chord = sub(line->nodes[after(line, i)].position, node->position);
+        node->forward = unit(chord);
+        node->length = norm(chord);
+        node->distance = line->length;
+        line->length += node->length;
+    }
+    for (uint32_t i = 0; i < line->node_count; i++) {
+        route_node *node = &line->nodes[i];
+        vec3 sum = add(node->forward, line->nodes[before(line, i)].forward);
+        node->gate = norm(sum) > 1e-3 ? unit(sum) : node->forward;
+    }
+}
+
+static double nearest_distance(const route *line, vec3 point) {
+    double best = HUGE_VALUE;
+    double distance = 0;
+    for (uint32_t i = 0; i < line->node_count; i++) {
+        const route_node *node = &line->nodes[i];
+        double along = clamp(dot(sub(point, node->position), node->forward), 0, node->length);
+        double apart = norm_squared(sub(point, add_scaled(node->position, node->forward, along)));
+        if (apart < best) {
+            best = apart;
+            distance = node->distance + along;
+        }
+    }
+    return distance;
+}
+
+static route_volume volume_of(const track_volume *volume) {
+    route_volume result = {.place = transform_from_pose(volume->pose), .half = volume->half};
+    result.reach = bounds_transform(&result.place, bounds_around(ZERO, volume->half));
+    return result;
+}
+
+/* The manifest orders checkpoints by their nearest route point, so one that stands just before the
+ * start line may come first. Sorting by distance puts it at the end of the lap. */
+static void take_checkpoints(route *line, const chi_track *track) {
+    for (uint32_t i = 0; i < line->checkpoint_count; i++) {
+        route_volume checkpoint = volume_of(&track->checkpoints[i]);
+        checkpoint.distance = nearest_distance(line, checkpoint.place.origin);
+        uint32_t at = i;
+        for (; at > 0 && line->checkpoints[at - 1].distance > checkpoint.distance; at--) {
+            line->checkpoints[at] = line->checkpoints[at - 1];
+        }
+        line->checkpoints[at] = checkpoint;
+    }
+}
+
+chi_status chi_route_build(route *line, const chi_track *track, arena *memory, chi_error *error) {
+    *line = (route){.checkpoint_count = track->info.checkpoints, .kill_count = track->info.kill_volumes};
+    line->nodes = ARENA_NEW(memory, route_node, track->info.route_points);
+    line->checkpoints = ARENA_NEW(memory, route_volume, line->checkpoint_count);
+    line->kill_volumes = ARENA_NEW(memory, route_volume, line->kill_count);
+    if (!line->nodes || !line->checkpoints || !line->kill_volumes) {
+        return chi_out_of_memory(error);
+    }
+    take_points(line, track);
+    if (line->node_count < 2) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT,
+                        "the track has no route to race on: give nodes along the road the role \"route\" and an order");
+    }
+    measure_segments(line);
+    take_checkpoints(line, track);
+    for (uint32_t i = 0; i < line->kill_count; i++) {
+        line->kill_volumes[i] = volume_of(&track->kill_volumes[i]);
+    }
+    return CHI_OK;
+}
+
+typedef struct route_cursor {
+    double laps;
+    uint32_t node;
+} route_cursor;
+
+static route_cursor cursor_at(const route *line, double progress) {
+    double laps = chi_floor(progress / line->length);
+    double distance = progress - laps * line->length;
+    uint32_t low = 0;
+    for (uint32_t high = line->node_count; high - low > 1;) {
+        uint32_t middle = (low + high) / 2;
+        if (line->nodes[middle].distance <= distance) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return (route_cursor){laps, low};
+}
+
+static route_place place_on(const route *line, route_cursor at, double share) {
+    const route_node *node = &line->nodes[at.node];
+    const route_node *next = &line->nodes[after(line, at.node)];
+    vec3 up = unit_or(reject(lerp(node->up, next->up, share), node->forward), perpendicular(node->forward));
+    return (route_place){.progress = at.laps * line->length + node->distance + share * node->length,
+                         .position = lerp(node->position, next->position, share),
+                         .forward = node->forward,
+                         .up = up,
+                         .width = node->width + share * (next->width - node->width),
+                         .spacing = node->length};
+}
+
+route_place chi_route_at(const route *line, double progress) {
+    route_cursor at = cursor_at(line, progress);
+    const route_node *node = &line->nodes[at.node];
+    return place_on(line, at, clamp((progress - at.laps * line->length - node->distance) / node->length, 0, 1));
+}
+
+static double past_gate(const route *line, uint32_t node, vec3 point) {
+    return dot(sub(point, line->nodes[node].position), line->nodes[node].gate);
+}
+
+route_place chi_route_follow(const route *line, double progress, vec3 point) {
+    route_cursor at = cursor_at(line, progress);
+    /* At the centre of a bend a point can be past every gate, so a walk ends within half a lap. */
+    for (uint32_t steps = 0; 2 * steps < line->node_count; steps++) {
+        bool ahead = past_gate(line, after(line, at.node), point) > 0;
+        bool behind = past_gate(line, at.node, point) < 0;
+        if (ahead == behind) {
+            break;
+        }
+        if (ahead) {
+            at.node = after(line, at.node);
+            at.laps += at.node == 0;
+        } else {
+            at.laps -= at.node == 0;
+            at.node = before(line, at.node);
+        }
+    }
+    /* Sharing the segment by the distances to its two gates keeps progress continuous off the line. */
+    double done = fabs(past_gate(line, at.node, point));
+    double left = fabs(past_gate(line, after(line, at.node), point));
+    return place_on(line, at, done > 0 ? done / (done + left) : 0);
+}
+
+bool chi_volume_touched(const route_volume *volume, vec3 from, vec3 to, const mat3 *axes, vec3 half) {
+    bounds swept = bounds_grow((bounds){vec3_least(from, to), vec3_most(from, to)}, half.x + half.y + half.z);
+    if (!bounds_overlap(&swept, &volume->reach)) {
+        return false;
+    }
+    transform box = transform_between(&volume->place, &(transform){*axes, from});
+    vec3 limit = add(volume->half, rotated_half(&box.axes, half));
+    vec3 move = mat3_unapply(&volume->place.axes, sub(to, from));
+    double enter = 0;
+    double leave = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        double start = component(box.origin, axis);
+        double step = component(move, axis);
+        double side = component(limit, axis);
+        if (fabs(step) > 1e-12) {
+            enter = most(enter, least((-side - start) / step, (side - start) / step));
+            leave = least(leave, most((-side - start) / step, (side - start) / step));
+        } else if (fabs(start) > side) {
+            return false;
+        }
+    }
+    return enter <= leave;
+}

@@ -1,0 +1,174 @@
+#include "race/rules.h"
+
+#include "race/placement.h"
+
+#define STUCK_DISTANCE 0.05 /* m */
+#define STRAY_LENGTHS 3.0   /* car lengths beside or below the road at which a car is lost */
+#define LEAP_LENGTHS 30.0   /* the same above it, where a jump may throw it */
+#define CHORD_SAG 0.15      /* of the route's spacing: how far a bend of 70 degrees bulges from its chord */
+
+/* One car's frame. */
+typedef struct car_move {
+    uint32_t car;
+    racer *state;
+    vec3 from, to; /* its middle */
+    mat3 axes;
+    vec3 half;
+    double progress_before;
+    route_place place;
+} car_move;
+
+static void announce(chi_race *race, const car_move *move, chi_race_event_type type, uint32_t index) {
+    race_announce(race, (chi_race_event){type, move->car, index, move->to});
+}
+
+static bool touches(const car_move *move, const route_volume *volume) {
+    return chi_volume_touched(volume, move->from, move->to, &move->axes, move->half);
+}
+
+/* The stretch of progress in which the car's next checkpoint can be touched. */
+typedef struct due_checkpoint {
+    uint32_t index;
+    double opens, closes;
+} due_checkpoint;
+
+static due_checkpoint next_checkpoint(const route *line, const car_move *move) {
+    uint32_t index = move->state->checkpoints % line->checkpoint_count;
+    uint32_t lap = move->state->checkpoints / line->checkpoint_count;
+    double middle = lap * line->length + line->checkpoints[index].distance;
+    double reach = norm(line->checkpoints[index].half) + 2 * norm(move->half);
+    return (due_checkpoint){index, middle - reach, middle + reach};
+}
+
+static void pass_checkpoints(chi_race *race, const car_move *move) {
+    const route *line = &race->plan->line;
+    for (uint32_t i = 0; i < line->checkpoint_count; i++) {
+        due_checkpoint due = next_checkpoint(line, move);
+        if (move->state->progress < due.opens || !touches(move, &line->checkpoints[due.index])) {
+            return;
+        }
+        move->state->checkpoints++;
+        announce(race, move, CHI_RACE_CHECKPOINT, due.index);
+    }
+}
+
+static void count_lap(chi_race *race, const car_move *move) {
+    const route *line = &race->plan->line;
+    racer *state = move->state;
+    double next_lap = state->laps + 1.0;
+    double beyond = state->progress - next_lap * line->length;
+    if (has_finished(race->plan, state) || beyond < 0 || state->checkpoints < next_lap * line->checkpoint_count) {
+        return;
+    }
+    /* The line was crossed within the frame, unless a checkpoint held the lap back. */
+    double gained = state->progress - move->progress_before;
+    double time =
+        ((double)chi_world_frame(race->world) - (beyond < gained ? beyond / gained : 0)) / CHI_FRAMES_PER_SECOND;
+    state->last_lap_time = most(time - state->lap_began, 0);
+    state->best_lap_time = state->laps ? least(state->best_lap_time, state->last_lap_time) : state->last_lap_time;
+    state->lap_began = time;
+    state->laps++;
+    announce(race, move, CHI_RACE_LAP, state->laps);
+}
+
+static void count_turn_around(chi_race *race, const car_move *move) {
+    racer *state = move->state;
+    if (dot(move->axes.z, move->place.forward) <= 0) {
+        state->backward_frames = 0;
+    } else if (state->backward_frames < TURN_AROUND_FRAMES && ++state->backward_frames == TURN_AROUND_FRAMES) {
+        state->turn_arounds++;
+        announce(race, move, CHI_RACE_TURN_AROUND, 0);
+    }
+}
+
+static bool count_stuck_frame(racer *state) {
+    if (!state->throttle || state->brake || state->progress >= state->stuck_mark + STUCK_DISTANCE) {
+        state->stuck_mark = state->progress;
+        state->stuck_frames = 0;
+        return false;
+    }
+    return ++state->stuck_frames >= STUCK_FRAMES;
+}
+
+static bool is_killed(const route *line, const car_move *move) {
+    for (uint32_t i = 0; i < line->kill_count; i++) {
+        if (touches(move, &line->kill_volumes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_strayed(const car_move *move) {
+    vec3 offset = sub(move->to, move->place.position);
+    double length = 2 * move->half.z;
+    double stray = STRAY_LENGTHS * length + CHORD_SAG * move->place.spacing;
+    double height = dot(offset, move->place.up);
+    return norm(reject(offset, move->place.up)) > move->place.width / 2 + stray || height < -stray ||
+           height > stray + LEAP_LENGTHS * length;
+}
+
+static void respawn(chi_race *race, const car_move *move, chi_respawn_cause cause, double progress) {
+    move->state->respawns++;
+    announce(race, move, CHI_RACE_RESPAWN, cause);
+    chi_set_down(race, move->car, progress);
+}
+
+/* Returns whether the car was respawned. */
+static bool rescue(chi_race *race, const car_move *move) {
+    const route *line = &race->plan->line;
+    due_checkpoint due = line->checkpoint_count ? next_checkpoint(line, move) : (due_checkpoint){.closes = HUGE_VALUE};
+    double progress = least(move->progress_before, move->state->progress);
+    if (move->state->progress > due.closes) {
+        respawn(race, move, CHI_RESPAWN_LOST, due.opens);
+    } else if (is_killed(line, move)) {
+        respawn(race, move, CHI_RESPAWN_KILLED, progress);
+    } else if (has_strayed(move)) {
+        respawn(race, move, CHI_RESPAWN_LOST, progress);
+    } else if (count_stuck_frame(move->state)) {
+        respawn(race, move, CHI_RESPAWN_STUCK, progress);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void chi_judge_car(chi_race *race, uint32_t car, chi_pose before) {
+    const car_rig *rig = &race->plan->rigs[car];
+    chi_body_state chassis = race_body(race, rig->chassis);
+    if (!chassis.enabled) {
+        return;
+    }
+    racer *state = &race->state.racers[car];
+    car_move move = {.car = car,
+                     .state = state,
+                     .from = pose_apply(before, bounds_centre(rig->extent)),
+                     .to = pose_apply(body_pose(&chassis), bounds_centre(rig->extent)),
+                     .axes = mat3_from_quat(chassis.rotation),
+                     .half = bounds_half(rig->extent),
+                     .progress_before = state->progress};
+    move.place = chi_route_follow(&race->plan->line, state->progress, move.to);
+    state->progress = move.place.progress;
+    pass_checkpoints(race, &move);
+    count_turn_around(race, &move);
+    if (!rescue(race, &move)) {
+        count_lap(race, &move);
+    }
+}
+
+static bool is_ahead(const race_plan *plan, const racer *car, const racer *other) {
+    if (has_finished(plan, car) != has_finished(plan, other)) {
+        return has_finished(plan, car);
+    }
+    /* A finisher's last lap ended at its finish. */
+    double lead = has_finished(plan, car) ? other->lap_began - car->lap_began : car->progress - other->progress;
+    return lead > 0 || (lead == 0 && car < other);
+}
+
+uint32_t chi_place_of(const chi_race *race, uint32_t car) {
+    uint32_t place = 1;
+    for (uint32_t i = 0; i < race->plan->car_count; i++) {
+        place += is_ahead(race->plan, &race->state.racers[i], &race->state.racers[car]);
+    }
+    return place;
+}

@@ -1,0 +1,76 @@
+/* Inside a race: the plan, which never changes and which siblings share, and the state of the rules. */
+#ifndef CHI_RACE_STATE_H
+#define CHI_RACE_STATE_H
+
+#include "race/rig.h"
+#include "race/route.h"
+#include "track/breakage.h"
+
+enum {
+    STUCK_FRAMES = 3 * CHI_FRAMES_PER_SECOND,
+    TURN_AROUND_FRAMES = CHI_FRAMES_PER_SECOND,
+    SHOT_LIFE_FRAMES = 2 * CHI_FRAMES_PER_SECOND
+};
+
+typedef struct race_plan {
+    chi_model *model;
+    scenery scene;
+    route line;
+    car_rig rigs[CHI_MAX_CARS];
+    uint32_t car_count, laps;
+    double top_speed;
+    vec3 gravity;
+    uint64_t track_digest, cars_digest;
+} race_plan;
+
+/* Each field is listed once more, in race_fields.c. Distances are progress along the route. */
+typedef struct racer {
+    double start, progress;
+    double stuck_mark; /* where the present count of stuck frames began */
+    double lap_began, last_lap_time, best_lap_time;
+    uint32_t laps;
+    uint32_t checkpoints; /* passed in all */
+    uint32_t stuck_frames, backward_frames;
+    uint32_t respawns, turn_arounds;
+    uint32_t throttle, brake, blades; /* what its motors are set to */
+    uint32_t reload_frames;           /* until it can shoot */
+    uint32_t next_shot;
+    uint32_t shot_frames[CAR_MAX_PROJECTILES]; /* that each has left to fly */
+} racer;
+
+typedef struct race_state {
+    racer racers[CHI_MAX_CARS];
+    damage damages[TRACK_MAX_DESTRUCTIBLES];
+} race_state;
+
+struct chi_race {
+    arena memory;
+    const race_plan *plan;
+    chi_model *own_model; /* NULL in a sibling */
+    chi_world *world;
+    race_state state;
+
+    chi_race_event *events; /* with room for all that a frame can bring */
+    uint32_t event_count;
+    uint8_t *backup; /* the world as it was, during a restore */
+};
+
+static inline live_scenery race_scenery(chi_race *race) {
+    return (live_scenery){&race->plan->scene, race->world, race->state.damages};
+}
+
+static inline void race_announce(chi_race *race, chi_race_event event) { race->events[race->event_count++] = event; }
+
+static inline bool has_finished(const race_plan *plan, const racer *car) {
+    return plan->laps > 0 && car->laps >= plan->laps;
+}
+
+static inline chi_body_state race_body(const chi_race *race, chi_body_id body) {
+    chi_body_state state = {.rotation = QUAT_IDENTITY};
+    chi_world_get_body(race->world, body, &state, NULL);
+    return state;
+}
+
+static inline chi_pose body_pose(const chi_body_state *body) { return (chi_pose){body->position, body->rotation}; }
+
+#endif

@@ -1,0 +1,130 @@
+/* A frame of a race: controls, the world's step, damage, and the rules. */
+#include "base/float_mode.h"
+#include "chicane/query.h"
+#include "race/rules.h"
+
+static void drive(chi_race *race, uint32_t car, chi_input input) {
+    const car_rig *rig = &race->plan->rigs[car];
+    racer *state = &race->state.racers[car];
+    if (input.throttle != state->throttle || input.brake != state->brake) {
+        chi_rig_drive_wheels(rig, race->world, input, race->plan->top_speed);
+        state->throttle = input.throttle;
+        state->brake = input.brake;
+    }
+    bool blades = (input.fire & CHI_FIRE_BLADE) != 0;
+    if (blades != state->blades) {
+        chi_rig_drive_blades(rig, race->world, blades);
+        state->blades = blades;
+    }
+}
+
+/* A muzzle has no collider, so it may be inside a wall or beyond it. The ball then starts on the car's side. */
+static vec3 clear_muzzle(const chi_race *race, const car_rig *rig, chi_pose chassis) {
+    vec3 middle = pose_apply(chassis, bounds_centre(rig->extent));
+    vec3 barrel = sub(pose_apply(chassis, rig->launcher.pose.position), middle);
+    chi_shape ball = {.type = CHI_SHAPE_SPHERE, .radius = rig->launcher.radius};
+    chi_hit hit = {.collider = {CHI_NONE}};
+    chi_world_cast_shape(race->world, &ball, (chi_pose){middle, QUAT_IDENTITY}, barrel, CATEGORY_TRACK, &hit, NULL);
+    return add_scaled(middle, barrel, hit.collider.index == CHI_NONE ? 1 : hit.fraction);
+}
+
+static chi_body_id projectile_body(const car_rig *rig, uint32_t shot) {
+    return (chi_body_id){rig->first_projectile.index + shot};
+}
+
+static void shoot(chi_race *race, uint32_t car, const chi_body_state *chassis) {
+    const car_rig *rig = &race->plan->rigs[car];
+    racer *state = &race->state.racers[car];
+    uint32_t shot = state->next_shot;
+    if (!rig->launcher.projectile_count || !chassis->enabled || state->reload_frames || state->shot_frames[shot]) {
+        return;
+    }
+    vec3 muzzle = clear_muzzle(race, rig, body_pose(chassis));
+    vec3 launch = rotate(quat_mul(chassis->rotation, rig->launcher.pose.rotation), (vec3){0, 0, -rig->launcher.speed});
+    vec3 arm = sub(muzzle, pose_apply(body_pose(chassis), rig->centre_of_mass));
+    vec3 carried = add(chassis->velocity, cross(chassis->spin, arm));
+    chi_body_id ball = projectile_body(rig, shot);
+    chi_world_teleport(race->world, ball, (chi_pose){muzzle, QUAT_IDENTITY}, NULL);
+    chi_world_set_velocity(race->world, ball, add(carried, launch), ZERO, NULL);
+    chi_world_set_enabled(race->world, ball, true, NULL);
+    chi_world_apply_impulse(race->world, rig->chassis, mul(launch, -rig->launcher.mass), muzzle, NULL);
+
+    state->shot_frames[shot] = SHOT_LIFE_FRAMES;
+    state->reload_frames = rig->launcher.reload_frames;
+    state->next_shot = (shot + 1) % rig->launcher.projectile_count;
+    race_announce(race, (chi_race_event){CHI_RACE_SHOT, car, shot, muzzle});
+}
+
+static void age_shots(chi_race *race, uint32_t car) {
+    const car_rig *rig = &race->plan->rigs[car];
+    racer *state = &race->state.racers[car];
+    state->reload_frames -= state->reload_frames > 0;
+    for (uint32_t shot = 0; shot < rig->launcher.projectile_count; shot++) {
+        if (state->shot_frames[shot] && --state->shot_frames[shot] == 0) {
+            chi_return_to_pool(race->world, projectile_body(rig, shot));
+        }
+    }
+}
+
+/* A car's projectiles follow its parts. */
+static uint32_t owner_of(const race_plan *plan, chi_body_id body) {
+    for (uint32_t car = 0; car < plan->car_count; car++) {
+        const car_rig *rig = &plan->rigs[car];
+        if (body.index - rig->chassis.index < rig->part_count + rig->launcher.projectile_count) {
+            return car;
+        }
+    }
+    return CHI_NONE;
+}
+
+static void take_damage(chi_race *race, const chi_step_output *physics) {
+    const scenery *scene = &race->plan->scene;
+    for (uint32_t i = 0; i < physics->event_count; i++) {
+        const chi_event *event = &physics->events[i];
+        uint32_t entity = event->other_body.index - scene->first_body;
+        if (event->type == CHI_EVENT_IMPACT && entity < scene->entity_count &&
+            chi_strain_entity(race_scenery(race), entity, event->energy)) {
+            race_announce(race,
+                          (chi_race_event){CHI_RACE_BREAK, owner_of(race->plan, event->body), entity, event->point});
+        }
+    }
+    chi_retire_fragments(race_scenery(race));
+}
+
+/* Once all cars are judged, since two may finish within one frame. */
+static void announce_finishes(chi_race *race) {
+    for (uint32_t i = 0, count = race->event_count; i < count; i++) {
+        chi_race_event lap = race->events[i];
+        if (lap.type == CHI_RACE_LAP && lap.index == race->plan->laps) {
+            race_announce(race, (chi_race_event){CHI_RACE_FINISH, lap.car, chi_place_of(race, lap.car), lap.point});
+        }
+    }
+}
+
+chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
+    if (!race) {
+        return (chi_race_output){0};
+    }
+    uint64_t host_mode = chi_enter_float_mode();
+    uint32_t car_count = race->plan->car_count;
+    chi_pose before[CHI_MAX_CARS];
+    race->event_count = 0;
+    for (uint32_t car = 0; car < car_count; car++) {
+        chi_input input = inputs ? inputs[car] : (chi_input){0};
+        chi_body_state chassis = race_body(race, race->plan->rigs[car].chassis);
+        before[car] = body_pose(&chassis);
+        drive(race, car, input);
+        if (input.fire & CHI_FIRE_LAUNCHER) {
+            shoot(race, car, &chassis);
+        }
+    }
+    chi_step_output physics = chi_world_step(race->world);
+    take_damage(race, &physics);
+    for (uint32_t car = 0; car < car_count; car++) {
+        age_shots(race, car);
+        chi_judge_car(race, car, before[car]);
+    }
+    announce_finishes(race);
+    chi_leave_float_mode(host_mode);
+    return (chi_race_output){physics, race->events, race->event_count};
+}
