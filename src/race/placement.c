@@ -158,7 +158,7 @@ chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error) {
         spot_search search = {race,
                               extent,
                               CATEGORY_TRACK | cars_ahead,
-                              car,
+                              car + seed,
                               0.03 * scatter(seed, car, 0),
                               PI / 180 * scatter(seed, car, 1)};
         spot found;

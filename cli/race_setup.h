@@ -1,0 +1,39 @@
+/* The options that define a race, for every command that runs one. */
+#ifndef CHI_CLI_RACE_SETUP_H
+#define CHI_CLI_RACE_SETUP_H
+
+#include "cars.h"
+#include "settings.h"
+
+#include "chicane/race.h"
+
+typedef struct race_arguments {
+    uint32_t cars, laps, seed, debris;
+    double speed;
+} race_arguments;
+
+#define DEFAULT_SPEED 2.5 /* m/s */
+
+/* The rows for a command whose struct of arguments, `owner`, has the members `race`, `car` and `settings`. Each
+ * command adds --cars, --laps and --seed itself, as their meanings and defaults differ. */
+/* clang-format off */
+#define RACE_OPTIONS(owner)                                                                                            \
+    {"--speed", "MPS", "what full throttle asks of the wheels (default 2.5)",                                          \
+     OPTION_NUMBER, offsetof(owner, race.speed), .least = 0.01, .most = 200},                                          \
+    {"--debris", "visual|physical", "whether fragments have bodies (default visual)",                                  \
+     OPTION_CHOICE, .offset = offsetof(owner, race.debris)},                                                           \
+    CAR_OPTIONS(owner),                                                                                                \
+    SETTING_OPTIONS(owner)
+/* clang-format on */
+
+/* The cars of the list fill the grid in turn; with none, the reference car does. */
+chi_race_def cli_race_def(const race_arguments *arguments, const setting_arguments *settings, const chi_track *track,
+                          const car_list *cars);
+
+/* How a car drives when nobody does: flat out, with whatever weapons it has. */
+extern const chi_input cli_flat_out[CHI_MAX_CARS];
+
+/* When to give up on cars that do not finish: after four times as long as the laps need, and 30 s. */
+uint64_t cli_frame_limit(const chi_race *race, double speed);
+
+#endif
