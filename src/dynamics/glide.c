@@ -18,8 +18,7 @@ static double amplitude_share(chi_curve curve, double cycle) {
     return chi_sine_cosine(2 * PI * cycle).sine;
 }
 
-static root_state follow_curve(const model_body *body, double substeps_done, double substeps_a_second) {
-    const chi_motion *motion = &body->motion;
+root_state chi_follow_curve(chi_pose rest, const chi_motion *motion, double substeps_done, double substeps_a_second) {
     double substeps_a_period = substeps_a_second * motion->period;
     double cycle = substeps_done / substeps_a_period + motion->phase;
     cycle -= chi_floor(cycle);
@@ -32,9 +31,9 @@ static root_state follow_curve(const model_body *body, double substeps_done, dou
         angle = full_turn * cycle;
         angle_rate = full_turn / motion->period;
     }
-    vec3 axis = rotate(body->pose.rotation, motion->axis);
-    return (root_state){add_scaled(body->pose.position, axis, motion->travel * share),
-                        quat_mul(chi_quat_about(axis, angle), body->pose.rotation),
+    vec3 axis = rotate(rest.rotation, motion->axis);
+    return (root_state){add_scaled(rest.position, axis, motion->travel * share),
+                        quat_mul(chi_quat_about(axis, angle), rest.rotation),
                         mul(axis, motion->travel * share_rate), mul(axis, angle_rate)};
 }
 
@@ -45,7 +44,7 @@ root_state chi_glide(const chi_model *model, const world_state *state, uint32_t 
     }
     double substeps = model->settings.substeps;
     if (plan->root == CHI_NONE) {
-        return follow_curve(plan, (double)state->frame * substeps + substep, substeps * CHI_FRAMES_PER_SECOND);
+        return chi_follow_curve(plan->pose, &plan->motion, (double)state->frame * substeps + substep, substeps * CHI_FRAMES_PER_SECOND);
     }
     root_state root = state->roots[plan->root];
     if (substep > 0) {

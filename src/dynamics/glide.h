@@ -5,6 +5,9 @@
 #include "base/trigonometry.h"
 #include "dynamics/model.h"
 
+/* A body on a motion curve. Its velocity and spin are those that carry it through the next substep. */
+root_state chi_follow_curve(chi_pose rest, const chi_motion *motion, double substeps_done, double substeps_a_second);
+
 /* A body that is not dynamic, at the start of a substep of the state's frame. */
 root_state chi_glide(const chi_model *model, const world_state *state, uint32_t body, uint32_t substep);
 
