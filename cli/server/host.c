@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "race_setup.h"
 
 #define FRAME_SECONDS (1.0 / CHI_FRAMES_PER_SECOND)
 #define IDLE_SECONDS 0.1
@@ -10,8 +11,6 @@
 #define LONGEST_CATCH_UP 1.0
 
 enum { MOST_STEPS_IN_A_TICK = 8 };
-
-static const chi_input computer_input = {.throttle = 255};
 
 static chi_status remember_frame(host *self, const chi_input *inputs, const chi_race_output *output, chi_error *error) {
     chi_wire_message message;
@@ -26,7 +25,6 @@ static chi_status remember_frame(host *self, const chi_input *inputs, const chi_
     memcpy(past->inputs, inputs, sizeof past->inputs);
     past->hash = chi_race_hash(self->race);
     self->key_frame = message.key ? self->frame : self->key_frame;
-    self->figures.wire_bytes += message.size;
     return CHI_OK;
 }
 
@@ -121,7 +119,7 @@ static chi_input input_for(seat *place, uint32_t frame) {
         place->held = early->input;
         early->waiting = false;
     }
-    return place->driver == DRIVER_PLAYER ? place->held : computer_input;
+    return place->driver == DRIVER_PLAYER ? place->held : cli_flat_out[0];
 }
 
 static void judge_finish(host *self, double now) {

@@ -77,7 +77,6 @@ typedef struct host_figures {
     uint32_t late_frames;  /* simulated when the next was already due */
     double worst_lateness; /* s */
     uint32_t most_spectators, refusals;
-    uint64_t wire_bytes;
 } host_figures;
 
 typedef struct host {

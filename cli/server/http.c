@@ -48,6 +48,7 @@ static bool write_headers(struct lws *socket, unsigned status, const page *conte
         fits = fits && add_header(socket, standing_headers[i][0], standing_headers[i][1], &at, end);
     }
     fits = fits && (!origin[0] || add_header(socket, "access-control-allow-origin:", origin, &at, end));
+    fits = fits && (status == HTTP_STATUS_OK || add_header(socket, "connection:", "close", &at, end));
     return fits && !lws_finalize_write_http_header(socket, start, &at, end);
 }
 

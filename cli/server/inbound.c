@@ -95,7 +95,7 @@ static refusal_code seat_player(host *self, guest *visitor, const hello *greetin
         return REFUSE(REFUSAL_FULL, "every car has a driver");
     }
     seat *place = &self->seats[visitor->car];
-    *place = (seat){.driver = DRIVER_PLAYER};
+    *place = (seat){.driver = DRIVER_PLAYER, .late_inputs = place->late_inputs, .agreed_hashes = place->agreed_hashes};
     if (chi_format(place->name, sizeof place->name, "%s", greeting->name) == 0) {
         chi_format(place->name, sizeof place->name, "Player %u", visitor->car + 1);
     }

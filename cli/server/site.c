@@ -51,15 +51,13 @@ static bool add_page(site *self, const char *path, const void *bytes, size_t siz
 }
 
 static void write_member(json_writer *writer, const char *key, const char *text) {
-    if (text) {
-        chi_json_write_key(writer, key);
-        chi_json_write_string(writer, text);
-    }
+    chi_json_write_key(writer, key);
+    chi_json_write_string(writer, text);
 }
 
 /* Without its folders, which are nobody else's business. */
 static const char *title_of(const char *argument) {
-    const char *slash = argument ? strrchr(argument, '/') : NULL;
+    const char *slash = strrchr(argument, '/');
     return slash ? slash + 1 : argument;
 }
 
@@ -70,7 +68,10 @@ static bool add_summary(site *self, const session *shown) {
     write_member(&writer, "mode", shown->mode);
     write_member(&writer, "title", shown->argument ? title_of(shown->argument) : "");
     write_member(&writer, "physics_version", chi_physics_version());
-    write_member(&writer, "cid", shown->cid);
+    if (shown->track) {
+        chi_track_info track = chi_track_get_info(shown->track);
+        write_member(&writer, "cid", track.cid);
+    }
     chi_json_write_key(&writer, "tracks");
     chi_json_write_bracket(&writer, '[');
     for (size_t i = 0; builtin_track_at(i); i++) {

@@ -4,6 +4,7 @@
 #define CHI_CLI_SERVER_SITE_H
 
 #include "base/memory.h"
+#include "chicane/track.h"
 
 typedef struct page {
     char *path;
@@ -21,9 +22,11 @@ typedef struct site {
 typedef struct session {
     const char *mode;
     const char *argument; /* that named the track or the recording; NULL if there is none */
-    const char *cid;
-    const uint8_t *baked, *recording;
-    size_t baked_size, recording_size;
+    const chi_track *track;
+    const uint8_t *baked;
+    size_t baked_size;
+    const uint8_t *recording;
+    size_t recording_size;
 } session;
 
 bool cli_site_add_session(site *self, const session *shown);

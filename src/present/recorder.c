@@ -49,10 +49,9 @@ static void write_chunk(byte_writer *writer, chunk_type type, const void *bytes,
 
 static chi_status add_heading(chi_recorder *recorder, const void *baked, size_t baked_size, chi_error *error) {
     const chi_stage *stage = recorder->stage;
-    char cid[CHI_CID_SIZE] = "";
-    if (baked && baked_size <= CHI_MAX_TRACK_BYTES) {
-        chi_compute_cid(baked, baked_size, cid);
-    }
+    CHI_TRY(check_present("the baked file", baked, error));
+    char cid[CHI_CID_SIZE];
+    chi_compute_cid(baked, baked_size, cid);
     if (strcmp(cid, stage->def.track->info.cid) != 0) {
         return chi_fail(error, CHI_ERROR_MISMATCH, "the baked file is not the stage's track, %s",
                         stage->def.track->info.cid);

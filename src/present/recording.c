@@ -65,7 +65,11 @@ static chi_status read_heading(chi_recording *recording, byte_reader *reader, ch
     recording->track = chi_track_admit(track.bytes, track.size, NULL, allocator, error);
     recording->stage =
         recording->track ? chi_stage_open(recording->track, stage.bytes, stage.size, allocator, error) : NULL;
-    recording->decoder = recording->stage ? chi_wire_decoder_create(recording->stage, allocator, error) : NULL;
+    if (!recording->stage) {
+        return error->status;
+    }
+    recording->decoder = chi_wire_decoder_create(recording->stage, allocator, error);
+    recording->car_count = recording->stage->info.car_count;
     recording->info.track = recording->track;
     recording->info.stage = recording->stage;
     recording->info.baked = track.bytes;
@@ -76,7 +80,7 @@ static chi_status read_heading(chi_recording *recording, byte_reader *reader, ch
 static recorded_frame split_frame(const chi_recording *recording, const uint8_t *bytes, size_t size) {
     byte_reader reader = reader_over(bytes, size);
     recorded_frame frame = {.hash = read_u64(&reader)};
-    read_inputs(&reader, frame.inputs, recording->stage->info.car_count);
+    read_inputs(&reader, frame.inputs, recording->car_count);
     frame.message_size = reader_left(&reader);
     frame.message = read_span(&reader, frame.message_size);
     return frame;

@@ -16,6 +16,7 @@ struct chi_recording {
     uint8_t *bytes;
     chi_track *track;
     chi_stage *stage;
+    uint32_t car_count;
     chi_recording_info info;
     LIST(frame_place) frames;
 

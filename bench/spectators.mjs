@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+// What spectators cost: hosts eight cars on `works` in real time, with 200 of them on loopback.
+// usage: spectators.mjs [SECONDS [SPECTATORS]]
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { hello, open, sessionOf, start } from '../tests/net/support.mjs';
+
+const [seconds = 20, count = 200] = process.argv.slice(2).map(Number);
+const [WIRE, END] = [133, 135];
+const PING = Buffer.alloc(9, 4);
+const LIMIT_KB_S = 20;
+const CASES = {
+  'visual debris': ['--debris', 'visual'],
+  'weapons and physical debris': ['--debris', 'physical', '--car', 'standard+blade+launcher'],
+};
+
+/** With the WebSocket's own header. */
+const sizeOnSocket = ({ length }) => length + (length < 126 ? 2 : 4);
+
+/** Seconds that a process has spent on a core, where Linux tells. */
+function processorTime(pid) {
+  return process.platform === 'linux' ? Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e9 : NaN;
+}
+
+async function spectate(server, greeting) {
+  const socket = await open(server);
+  socket.send(greeting);
+  const pinging = setInterval(() => socket.send(PING), 250);
+  socket.on('message', ([type]) => type === END && socket.close());
+  const messages = await socket.closed;
+  clearInterval(pinging);
+  return messages;
+}
+
+async function measure(options) {
+  const race = ['works', '--players', '0', '--cars', '8', '--laps', '0', '--frames', String(60 * seconds)];
+  const server = await start(null, ['serve', ...race, ...options, '--spectators', String(count), '--json']);
+  const greeting = hello(await sessionOf(server));
+  const spectators = Promise.all(Array.from({ length: count }, () => spectate(server, greeting)));
+
+  await sleep(3000); // the countdown
+  const before = processorTime(server.pid);
+  await sleep(900 * seconds);
+  const load = (processorTime(server.pid) - before) / (0.9 * seconds);
+
+  const received = await spectators;
+  const report = JSON.parse((await server.ended).stdout);
+  const complete = received.filter((messages) => messages.filter(([type]) => type === WIRE).length === report.frames + 1);
+  const stream = received[0].slice(received[0].findIndex(([type]) => type === WIRE));
+  const bytes = stream.reduce((sum, message) => sum + sizeOnSocket(message), 0);
+  return { ...report, load, complete: complete.length, rate: bytes / seconds / 1000 };
+}
+
+for (const [name, options] of Object.entries(CASES)) {
+  const { rate, complete, frames, late_frames: late, worst_lateness_ms: worst, load } = await measure(options);
+  const verdict = (met) => (met ? 'met' : 'MISSED');
+  console.log(`spectators, ${name}: ${rate.toFixed(1)} kB/s each, at most ${LIMIT_KB_S}: ${verdict(rate <= LIMIT_KB_S)}`);
+  console.log(
+    `  ${complete} of ${count} got every frame; ${late} of ${frames} frames late, the worst ${worst.toFixed(1)} ms ` +
+      `after its time; ${(100 * load).toFixed(0)}% of a core: ${verdict(late === 0 && complete === count)}`,
+  );
+}

@@ -1,0 +1,91 @@
+// Servers of our own on loopback, and clients for them.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+import { WebSocket } from 'ws';
+
+const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+export const PROGRAM = process.env.CHICANE_PROGRAM ?? inCheckout('build/chicane');
+export const YARD = inCheckout('tests/samples/recordings/yard.gltf');
+
+/**
+ * Runs `view` or `serve` until it has printed its address. `ended` gives its status and all that it printed. With a
+ * test's context, it is stopped when that test ends.
+ */
+export async function start(test, words, program = PROGRAM) {
+  const child = spawn(program, words, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const printed = { stdout: '', stderr: '' };
+  const ended = once(child, 'close').then(([status]) => ({ status, ...printed }));
+  const stop = (signal) => (child.kill(signal), ended);
+  test?.after(() => stop('SIGKILL'));
+  const link = await new Promise((resolve, reject) => {
+    for (const name of ['stdout', 'stderr']) {
+      createInterface(child[name]).on('line', (line) => {
+        printed[name] += `${line}\n`;
+        const found = /http:\S+/.exec(line);
+        if (found) {
+          resolve(new URL(found[0]));
+        }
+      });
+    }
+    ended.then(({ stderr }) => reject(new Error(stderr)));
+  });
+  const token = new URLSearchParams(link.hash.slice(1)).get('token');
+  return { pid: child.pid, link, token, port: Number(link.port), socket: `ws://${link.host}/race`, printed, ended, stop };
+}
+
+export const download = async (server, path) => new Uint8Array(await (await fetch(new URL(path, server.link))).arrayBuffer());
+export const sessionOf = async (server) => (await fetch(new URL('/session.json', server.link))).json();
+
+export function hello(session, { token = '', name = '' } = {}) {
+  const text = (value) => [Buffer.byteLength(value), ...Buffer.from(value)];
+  return Buffer.from([1, 1, token ? 1 : 0, ...[session.physics_version, session.cid, token, name].flatMap(text)]);
+}
+
+/** A bare WebSocket to the race. It keeps its `messages`, and `closed` gives them all. */
+export async function open(server, options) {
+  const socket = new WebSocket(server.socket, 'chicane', options);
+  socket.messages = [];
+  socket.on('message', (message) => socket.messages.push(message));
+  socket.closed = new Promise((resolve) => socket.on('close', () => resolve(socket.messages)));
+  await once(socket, 'open');
+  return socket.on('error', () => {});
+}
+
+export async function until(condition, seconds = 120) {
+  for (const end = performance.now() + 1000 * seconds; !(await condition()); await sleep(16)) {
+    if (performance.now() > end) {
+      throw new Error(`still not true after ${seconds} s: ${condition}`);
+    }
+  }
+}
+
+/** Relays a port of its own to the server's, and holds all bytes back by `relay.delay` ms in each direction. */
+export async function delayed(test, server, delay) {
+  const sockets = [];
+  const relay = { delay };
+  const carry = (from, to) => {
+    let inOrder = Promise.resolve();
+    const later = (work) => {
+      const due = sleep(relay.delay);
+      inOrder = inOrder.then(() => due).then(work);
+    };
+    sockets.push(from.setNoDelay());
+    from.on('data', (bytes) => later(() => to.write(bytes)));
+    from.on('close', () => later(() => to.end())).on('error', () => {});
+  };
+  const listener = createServer((client) => {
+    const upstream = connect(server.port, '127.0.0.1');
+    carry(client, upstream);
+    carry(upstream, client);
+  });
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  test.after(() => (listener.close(), sockets.forEach((socket) => socket.destroy())));
+  const host = `127.0.0.1:${listener.address().port}`;
+  return Object.assign(relay, { address: `http://${host}/`, socket: `ws://${host}/race` });
+}
