@@ -33,4 +33,17 @@ double cli_now_us(void) {
 #endif
 }
 
+unsigned cli_core_count(void) {
+#if defined(_WIN32)
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return system.dwNumberOfProcessors;
+#elif defined(__wasi__)
+    return 1;
+#else
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (unsigned)count : 1;
+#endif
+}
+
 bool cli_is_terminal(FILE *stream) { return isatty(fileno(stream)); }

@@ -10,6 +10,9 @@ void cli_start_process(void);
 /* Microseconds on a clock that never goes back. */
 double cli_now_us(void);
 
+/* At least 1. */
+unsigned cli_core_count(void);
+
 bool cli_is_terminal(FILE *stream);
 
 #endif
