@@ -1,7 +1,7 @@
 # The front door: every target installs what it needs. docs/contributing.md describes them all.
 export PATH := $(CURDIR)/build/node/node_modules/node/bin:$(PATH)
 
-.PHONY: program race test unit-test node-test gates sanitize golden determinism agreement fuzz bench package package-test lint format wasm js viewer view tarball screenshot clean
+.PHONY: $(shell sed -n 's/^\([a-z-]*\):.*/\1/p' Makefile)
 .NOTPARALLEL:
 
 program:
@@ -12,7 +12,7 @@ program:
 race: program
 	build/chicane race circuit --cars 8
 
-test: unit-test gates node-test lint
+test: unit-test gates node-test golden-test lint
 
 unit-test: program
 	@scripts/setup.sh test
@@ -33,6 +33,9 @@ sanitize:
 	@scripts/setup.sh build test clang
 	@scripts/build.sh sanitizers all
 	ctest --test-dir build/sanitizers --output-on-failure --parallel $$(nproc)
+
+golden-test:
+	@$(MAKE) --no-print-directory determinism TARGETS="release node"
 
 golden:
 	@scripts/setup.sh build node

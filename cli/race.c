@@ -2,6 +2,7 @@
 #include "pool.h"
 #include "race_setup.h"
 #include "record.h"
+#include "self_test.h"
 #include "statistics.h"
 #include "system.h"
 #include "track_file.h"
@@ -61,12 +62,7 @@ static chi_status step_with_rollback(meeting *meet, chi_race_output *output, chi
         CHI_TRY(chi_rollback_add_input(meet->peer, car, frame, &cli_flat_out[car], error));
     }
     chi_rollback_advance(meet->peer, output);
-    chi_desync desync = chi_rollback_get_status(meet->peer).desync;
-    if (desync.found) {
-        return chi_fail(error, CHI_ERROR_MISMATCH, "resimulating changed frame %llu: body %d, %s",
-                        (unsigned long long)desync.frame, (int)desync.difference.body.index, desync.difference.field);
-    }
-    return CHI_OK;
+    return cli_check_self_test(meet->peer, error);
 }
 
 static chi_status step(meeting *meet, chi_error *error) {
@@ -81,14 +77,6 @@ static chi_status step(meeting *meet, chi_error *error) {
     meet->cut_frames += output.physics.stops > 0;
     cli_record_step(&meet->recording, meet->race, cli_flat_out, &output);
     return CHI_OK;
-}
-
-static chi_status save_race(void *race, void *bytes, size_t capacity, size_t *size, chi_error *error) {
-    return chi_race_save(race, bytes, capacity, size, error);
-}
-
-static chi_status restore_race(void *race, const void *bytes, size_t size, chi_error *error) {
-    return chi_race_restore_own(race, bytes, size, error);
 }
 
 static chi_status run_frames(meeting *meet, chi_error *error) {
@@ -106,8 +94,7 @@ static chi_status run_frames(meeting *meet, chi_error *error) {
     }
     cli_progress_end(&display);
     CHI_TRY(status);
-    snapshot_calls calls = {meet->race, info.snapshot_capacity, save_race, restore_race};
-    return cli_statistics_time_snapshot(&meet->statistics, &calls, error);
+    return cli_statistics_time_race(&meet->statistics, meet->race, error);
 }
 
 typedef struct car_result {

@@ -1,8 +1,10 @@
+#include "chicane/rollback.h"
 #include "chicane/scene.h"
 #include "file.h"
 #include "message.h"
 #include "meter.h"
 #include "pool.h"
+#include "self_test.h"
 #include "settings.h"
 #include "statistics.h"
 #include "system.h"
@@ -11,9 +13,9 @@
 #include <stdlib.h>
 
 typedef struct sim_arguments {
-    const char *scene, *trace;
+    const char *scene, *trace, *save, *resume;
     setting_arguments settings;
-    uint32_t frames, threads;
+    uint32_t frames, threads, rollback;
     bool json;
 } sim_arguments;
 
@@ -24,6 +26,7 @@ typedef struct simulation {
     chi_model *model;
     chi_workers pool;
     chi_world *world;
+    chi_rollback *peer;
     output_file trace;
     run_statistics statistics;
     size_t bytes_in_use, model_bytes, world_bytes;
@@ -69,15 +72,36 @@ static chi_status trace_frame(const simulation *sim, chi_error *error) {
     return CHI_OK;
 }
 
+static chi_status start_self_test(simulation *sim, chi_error *error) {
+    chi_rollback_def def = chi_default_rollback_def();
+    def.world = sim->world;
+    def.model = sim->model;
+    def.window = def.self_test = sim->arguments->rollback;
+    def.history = 0;
+    sim->peer = chi_rollback_create(&def, NULL, error);
+    return sim->peer ? CHI_OK : error->status;
+}
+
 static chi_status step(simulation *sim, chi_error *error) {
+    chi_race_output output = {0};
     double start = cli_now_us();
-    chi_step_output output = chi_world_step(sim->world);
-    CHI_TRY(cli_statistics_add(&sim->statistics, cli_now_us() - start, &output, error));
+    if (sim->peer) {
+        chi_rollback_advance(sim->peer, &output);
+    } else {
+        output.physics = chi_world_step(sim->world);
+    }
+    CHI_TRY(cli_statistics_add(&sim->statistics, cli_now_us() - start, &output.physics, error));
+    if (sim->peer) {
+        CHI_TRY(cli_check_self_test(sim->peer, error));
+    }
     return trace_frame(sim, error);
 }
 
 static chi_status run_frames(simulation *sim, chi_error *error) {
     uint32_t last = sim->arguments->frames == CHI_NONE ? chi_scene_get_info(sim->scene).frames : sim->arguments->frames;
+    if (sim->arguments->rollback) {
+        CHI_TRY(start_self_test(sim, error));
+    }
     progress display = cli_progress_begin("simulating");
     chi_status status = trace_frame(sim, error);
     while (status == CHI_OK && chi_world_frame(sim->world) < last) {
@@ -85,14 +109,16 @@ static chi_status run_frames(simulation *sim, chi_error *error) {
         cli_progress_update(&display, chi_world_frame(sim->world), last);
     }
     cli_progress_end(&display);
-    return status;
+    CHI_TRY(status);
+    return cli_statistics_time_world(&sim->statistics, sim->model, sim->world, error);
 }
 
 static void print_results(simulation *sim) {
-    uint64_t hash = 0;
+    uint64_t hash = chi_world_hash(sim->world);
     if (sim->arguments->json) {
         report out = cli_report_begin(stdout);
         cli_statistics_report(&sim->statistics, hash, &out);
+        cli_report_count(&out, "substeps", chi_model_get_info(sim->model).settings.substeps);
         cli_report_count(&out, "model_bytes", sim->model_bytes);
         cli_report_count(&out, "world_bytes", sim->world_bytes);
         cli_report_end(&out);
@@ -102,18 +128,35 @@ static void print_results(simulation *sim) {
     }
 }
 
-static bool load(simulation *sim) {
+static chi_status resume(simulation *sim, const file_bytes *file, chi_error *error) {
+    return chi_world_restore(sim->world, file->bytes, file->size, error);
+}
+
+static bool load(simulation *sim, const char *path, chi_status (*use)(simulation *, const file_bytes *, chi_error *)) {
     file_bytes file;
-    if (!cli_read_file(sim->arguments->scene, CHI_MAX_SCENE_BYTES, &file)) {
+    if (!cli_read_file(path, CHI_MAX_SCENE_BYTES, &file)) {
         return false;
     }
     chi_error error;
-    chi_status status = build_world(sim, &file, &error);
+    chi_status status = use(sim, &file, &error);
     free(file.bytes);
     if (status != CHI_OK) {
-        cli_refuse_file(sim->arguments->scene, &error);
+        cli_refuse_file(path, &error);
     }
     return status == CHI_OK;
+}
+
+static bool write_snapshot(const simulation *sim) {
+    size_t capacity = chi_model_snapshot_capacity(sim->model), size = 0;
+    void *bytes = malloc(capacity);
+    chi_error error = {CHI_ERROR_MEMORY, "out of memory"};
+    bool saved = bytes && chi_world_save(sim->world, bytes, capacity, &size, &error) == CHI_OK;
+    if (!saved) {
+        cli_refuse_file(sim->arguments->save, &error);
+    }
+    saved = saved && cli_write_file(sim->arguments->save, bytes, size);
+    free(bytes);
+    return saved;
 }
 
 static bool open_trace(simulation *sim) {
@@ -128,14 +171,16 @@ static bool open_trace(simulation *sim) {
 }
 
 static int simulate(simulation *sim) {
-    if (!load(sim) || !open_trace(sim)) {
+    const sim_arguments *given = sim->arguments;
+    if (!load(sim, given->scene, build_world) || (given->resume && !load(sim, given->resume, resume)) ||
+        !open_trace(sim)) {
         return EXIT_REFUSED;
     }
     chi_error error;
     if (run_frames(sim, &error) != CHI_OK) {
-        return cli_refuse_file(sim->arguments->scene, &error);
+        return cli_refuse_file(given->scene, &error);
     }
-    if (sim->trace.stream && !cli_output_commit(&sim->trace)) {
+    if ((given->save && !write_snapshot(sim)) || (given->trace && !cli_output_commit(&sim->trace))) {
         return EXIT_REFUSED;
     }
     print_results(sim);
@@ -147,6 +192,7 @@ static int run(const void *arguments) {
     int status = simulate(&sim);
     cli_statistics_release(&sim.statistics);
     cli_output_discard(&sim.trace);
+    chi_rollback_destroy(sim.peer);
     chi_world_destroy(sim.world);
     cli_pool_stop(&sim.pool);
     chi_model_destroy(sim.model);
@@ -160,9 +206,13 @@ static const option OPTIONS[] = {
     {"SCENE", NULL, "a scene file", OPTION_TEXT, AT(scene), .required = true},
     {"--trace", "CSV", "write every moving body's state at every frame", OPTION_TEXT, AT(trace)},
     {"--frames", "N", "stop at this frame instead of the scene's last", OPTION_COUNT, AT(frames), .most = 1e9},
+    {"--save", "FILE", "write a snapshot of the last frame", OPTION_TEXT, AT(save)},
+    {"--resume", "FILE", "start from a snapshot of this scene, saved on any machine", OPTION_TEXT, AT(resume)},
     SETTING_OPTIONS(sim_arguments),
     {"--threads", "N", "step on this many threads (default 1)", OPTION_COUNT, AT(threads), .least = 1,
      .most = MOST_THREADS},
+    {"--rollback", "N", "rewind N frames and resimulate on every frame, and check that nothing changes", OPTION_COUNT,
+     AT(rollback), .most = 1024},
     {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
 };
 

@@ -58,6 +58,14 @@ double cli_statistics_quantile(run_statistics *statistics, double share) {
     return quantile_us(statistics->step_us.items, statistics->step_us.count, share);
 }
 
+/* The rollback path of a world or a race. */
+typedef struct snapshot_calls {
+    void *subject;
+    size_t capacity;
+    chi_status (*save)(void *subject, void *bytes, size_t capacity, size_t *size, chi_error *error);
+    chi_status (*restore)(void *subject, const void *bytes, size_t size, chi_error *error);
+} snapshot_calls;
+
 static chi_status time_batches(run_statistics *statistics, const snapshot_calls *calls, void *bytes, chi_error *error) {
     double saves[SNAPSHOT_SAMPLES], restores[SNAPSHOT_SAMPLES];
     for (int sample = 0; sample < SNAPSHOT_SAMPLES; sample++) {
@@ -77,11 +85,38 @@ static chi_status time_batches(run_statistics *statistics, const snapshot_calls 
     return CHI_OK;
 }
 
-chi_status cli_statistics_time_snapshot(run_statistics *statistics, const snapshot_calls *calls, chi_error *error) {
+static chi_status time_snapshot(run_statistics *statistics, const snapshot_calls *calls, chi_error *error) {
     void *bytes = malloc(calls->capacity);
     chi_status status = bytes ? time_batches(statistics, calls, bytes, error) : chi_out_of_memory(error);
     free(bytes);
     return status;
+}
+
+static chi_status save_world(void *world, void *bytes, size_t capacity, size_t *size, chi_error *error) {
+    return chi_world_save(world, bytes, capacity, size, error);
+}
+
+static chi_status restore_world(void *world, const void *bytes, size_t size, chi_error *error) {
+    return chi_world_restore_own(world, bytes, size, error);
+}
+
+chi_status cli_statistics_time_world(run_statistics *statistics, const chi_model *model, chi_world *world,
+                                     chi_error *error) {
+    snapshot_calls calls = {world, chi_model_snapshot_capacity(model), save_world, restore_world};
+    return time_snapshot(statistics, &calls, error);
+}
+
+static chi_status save_race(void *race, void *bytes, size_t capacity, size_t *size, chi_error *error) {
+    return chi_race_save(race, bytes, capacity, size, error);
+}
+
+static chi_status restore_race(void *race, const void *bytes, size_t size, chi_error *error) {
+    return chi_race_restore_own(race, bytes, size, error);
+}
+
+chi_status cli_statistics_time_race(run_statistics *statistics, chi_race *race, chi_error *error) {
+    snapshot_calls calls = {race, chi_race_get_info(race).snapshot_capacity, save_race, restore_race};
+    return time_snapshot(statistics, &calls, error);
 }
 
 void cli_statistics_report(run_statistics *statistics, uint64_t hash, report *out) {

@@ -3,7 +3,7 @@
 #define CHI_CLI_STATISTICS_H
 
 #include "base/memory.h"
-#include "chicane/world.h"
+#include "chicane/race.h"
 #include "report.h"
 
 /* Start it zeroed. */
@@ -22,16 +22,10 @@ void cli_statistics_release(run_statistics *statistics);
 chi_status cli_statistics_add(run_statistics *statistics, double step_us, const chi_step_output *output,
                               chi_error *error);
 
-/* The rollback path of a world or a race. */
-typedef struct snapshot_calls {
-    void *subject;
-    size_t capacity;
-    chi_status (*save)(void *subject, void *bytes, size_t capacity, size_t *size, chi_error *error);
-    chi_status (*restore)(void *subject, const void *bytes, size_t size, chi_error *error);
-} snapshot_calls;
-
-/* Takes the median time to save and to restore the subject, which ends as it was. */
-chi_status cli_statistics_time_snapshot(run_statistics *statistics, const snapshot_calls *calls, chi_error *error);
+/* These take the median time to save and to restore by the rollback path. The world or race ends as it was. */
+chi_status cli_statistics_time_world(run_statistics *statistics, const chi_model *model, chi_world *world,
+                                     chi_error *error);
+chi_status cli_statistics_time_race(run_statistics *statistics, chi_race *race, chi_error *error);
 
 /* The frame time that `share` of the frames do not exceed. It sorts the times. */
 double cli_statistics_quantile(run_statistics *statistics, double share);

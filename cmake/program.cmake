@@ -50,3 +50,8 @@ endif()
 add_executable(chicane_program cli/main.c)
 target_link_libraries(chicane_program PRIVATE chicane_cli)
 set_target_properties(chicane_program PROPERTIES OUTPUT_NAME chicane)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_executable(bench_fragments EXCLUDE_FROM_ALL bench/fragments.c)
+  target_link_libraries(bench_fragments PRIVATE chicane_cli)
+endif()

@@ -4,7 +4,7 @@
 
 #include "chicane/world.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *, size_t);
 
 #define FUZZ_REQUIRE(condition) ((condition) ? (void)0 : __builtin_trap())
 

@@ -1,0 +1,118 @@
+#include "chicane/scene.h"
+#include "chicane/world.h"
+#include "import/scene.h"
+#include "support/expect.h"
+#include "support/files.h"
+#include "support/ledger.h"
+
+#include <stdlib.h>
+
+#define SCENE(rest) "{\"format\": \"chicane-scene\", \"version\": 1, \"frames\": 1,\n" rest "}"
+#define COLLIDER(keys) SCENE("\"bodies\": [{\"type\": \"fixed\", \"colliders\": [{" keys "}]}]")
+#define TRIANGLE "\"shape\": \"mesh\", \"vertices\": [0,0,0, 1,0,0, 0,0,1], "
+#define HINGE(keys)                                                                                                    \
+    SCENE("\"bodies\": [], \"hinges\": [{\"parent\":0,\"child\":1,\"anchor\":[0,0,0],\"axis\":[1,0,0]" keys "}]")
+
+static chi_status read_and_build(const char *text, const chi_allocator *allocator, chi_error *error) {
+    chi_scene *scene = chi_scene_read(text, strlen(text), allocator, error);
+    chi_model *model = scene ? chi_scene_build(scene, NULL, error) : NULL;
+    chi_status status = model ? CHI_OK : error->status;
+    chi_model_destroy(model);
+    chi_scene_destroy(scene);
+    return status;
+}
+
+static const char SAMPLE[] = "tests/samples/scenes/version-1.json";
+
+TEST(every_key_of_version_1_reaches_its_definition) {
+    size_t size = 0;
+    char *text = read_test_file(SAMPLE, &size);
+    chi_scene *scene = chi_scene_read(text, size, NULL, NULL);
+    free(text);
+    require(scene);
+    chi_scene_info info = chi_scene_get_info(scene);
+    chi_settings set = info.settings;
+    require(info.frames == 60 && info.body_count == 7 && set.gravity.y == -9.81);
+    require(set.substeps == 5 && set.solver_iterations == 40 && set.solver_residual == 0.002);
+    require(set.prediction_distance == 0.003 && set.linear_error == 0.0001 && set.ccd_policy == CHI_CCD_CORE_FIXED);
+    require(set.ccd_budget == 32 && set.contact_order == CHI_CONTACTS_IN_TURN &&
+            set.debris_mode == CHI_DEBRIS_PHYSICAL);
+
+    const chi_body_def *bodies = info.bodies;
+    chi_motion motion = bodies[1].motion;
+    require(bodies[0].type == CHI_BODY_FIXED && bodies[1].type == CHI_BODY_KINEMATIC && !bodies[6].enabled);
+    require(motion.curve == CHI_CURVE_SINE && motion.travel == 0.01 && motion.turn == 0.5 && motion.phase == 0.25);
+    require(motion.period == 2 && bodies[2].position.y == 0.012 && bodies[2].velocity.x == 0.1);
+    require(bodies[2].spin.y == 3 && bodies[3].rotation.y == 0.6 && bodies[3].self_collision);
+
+    const chi_collider_def *ground = scene->colliders[0].items, *ball = scene->colliders[2].items;
+    require(ground->shape.point_count == 4 && ground->shape.points[1].z == 1 && ground->shape.indices[5] == 3);
+    require(ground->group == 1 && ground->region_count == 2 && ground->triangle_regions[1] == 1);
+    require(ground->regions[0].friction == 0.8 && ground->regions[1].minimum_friction);
+    require(ground[1].surface_velocity.z == -0.1 && ground[1].position.x == 0.3 && ground[2].sensor);
+    require(ball->shape.radius == 0.01 && ball->mass == 0.005 && ball->filter.category == 2);
+    require(ball->filter.mask == 65535 && ball->material.restitution == 0.25 && ball->material.minimum_restitution);
+    require(ball->material.rolling_resistance == 0.0001 && ball->material.susceptibility == 1);
+    require(scene->colliders[3].items[0].shape.type == CHI_SHAPE_CAPSULE && scene->colliders[3].items[1].mass_only);
+
+    const chi_hinge_def *hinges = scene->hinges;
+    require(!hinges[0].limited && hinges[0].motor.mode == CHI_MOTOR_SPEED && hinges[0].motor.target == 20);
+    require(hinges[1].limited && hinges[1].lower == -0.5 && hinges[1].upper == 1 && hinges[1].report_load);
+    require(hinges[1].motor.mode == CHI_MOTOR_POSITION && hinges[1].parent.index == 1 && hinges[1].child.index == 5);
+    require(scene->magnet_count == 1 && scene->magnets->strength == 0.1 && scene->magnets->range == 0.2);
+    chi_scene_destroy(scene);
+}
+
+TEST(letter_case_and_quoted_numbers_do_not_matter) {
+    const char text[] = "\xEF\xBB\xBF" COLLIDER("\"Shape\": \"SPHERE\",\r\n\"RADIUS\": \"0.5\", \"sensor\": 1");
+    chi_scene *scene = chi_scene_read(text, strlen(text), NULL, NULL);
+    require(scene && scene->colliders->items->shape.radius == 0.5 && scene->colliders->items->sensor);
+    chi_scene_destroy(scene);
+}
+
+TEST(a_refusal_names_the_cause_and_the_place) {
+    static const struct {
+        const char *text, *words;
+        chi_status status;
+    } CASES[] = {
+        {"[1]", "this is not a scene", CHI_ERROR_FORMAT},
+        {"{\"format\": \"chicane-scene\", \"version\": 2, \"new\": 1}", "has version 2", CHI_ERROR_VERSION},
+        {SCENE("\"gravity\": [0, 1]"), "line 2, column 12: \"gravity\" takes an array of 3", CHI_ERROR_FORMAT},
+        {SCENE("\"hinges\": []"), "a scene needs \"bodies\"", CHI_ERROR_FORMAT},
+        {SCENE("\"Frames\": 2"), "\"frames\" is given twice", CHI_ERROR_FORMAT},
+        {SCENE("\"bodies\": [3]"), "a body is an object, not a number", CHI_ERROR_FORMAT},
+        {SCENE("\"bodies\": [{\"type\": \"static\"}]"), "fixed, kinematic or dynamic, not \"static\"",
+         CHI_ERROR_FORMAT},
+        {COLLIDER("\"shape\": \"cone\""), "a collider needs a \"shape\"", CHI_ERROR_FORMAT},
+        {COLLIDER("\"shape\": \"box\""), "a box needs \"half\"", CHI_ERROR_FORMAT},
+        {COLLIDER("\"shape\": \"sphere\", \"raduis\": 1"), "the nearest is \"radius\"", CHI_ERROR_FORMAT},
+        {COLLIDER("\"shape\": \"sphere\", \"radius\": -1"), "bodies[0].colliders[0]: ", CHI_ERROR_ARGUMENT},
+        {COLLIDER(TRIANGLE "\"indices\": [0, 1]"), "in threes", CHI_ERROR_FORMAT},
+        {COLLIDER(TRIANGLE "\"indices\": [0, 1, 1.5]"), "a whole number", CHI_ERROR_FORMAT},
+        {COLLIDER(TRIANGLE "\"indices\": [0, 1, 3]"), "indices", CHI_ERROR_ARGUMENT},
+        {COLLIDER(TRIANGLE "\"indices\": [0, 1, 2], \"regions\": [{}]"), "1 \"triangle_regions\"", CHI_ERROR_FORMAT},
+        {COLLIDER(TRIANGLE "\"indices\": [0, 1, 2], \"regions\": [{}], \"triangle_regions\": [256]"), "no region 256",
+         CHI_ERROR_FORMAT},
+        {HINGE(", \"motor\": {\"max_torque\": 1}"), "either \"speed\" or \"angle\"", CHI_ERROR_FORMAT},
+        {HINGE(""), "hinge 0", CHI_ERROR_ARGUMENT},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        chi_error error = {0};
+        read_and_build(CASES[i].text, NULL, &error);
+        expect_refusal(&error, CASES[i].status, CASES[i].words);
+    }
+}
+
+static chi_status build_sample(const chi_allocator *allocator, chi_error *error) {
+    size_t size = 0;
+    char *text = read_test_file(SAMPLE, &size);
+    chi_status status = read_and_build(text, allocator, error);
+    free(text);
+    return status;
+}
+
+TEST(any_allocation_may_fail) { require(fail_each_allocation(build_sample) > 10); }
+
+RUN_TESTS(cmocka_unit_test(every_key_of_version_1_reaches_its_definition),
+          cmocka_unit_test(letter_case_and_quoted_numbers_do_not_matter),
+          cmocka_unit_test(a_refusal_names_the_cause_and_the_place), cmocka_unit_test(any_allocation_may_fail))
