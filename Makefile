@@ -54,8 +54,12 @@ fuzz:
 	scripts/fuzz.sh $(TARGETS)
 
 bench: program
-	@scripts/setup.sh wasm npm
+	@scripts/setup.sh wasm npm bench
 	bench/run.mjs $(FLAGS)
+
+authoring: program
+	@scripts/setup.sh npm blender
+	node --test tests/import/blender.test.mjs
 
 package:
 	@scripts/setup.sh build package

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { run as runCommand } from '../proving/engines/command.mjs';
 import { largest, quantile, range, smallest } from '../proving/lib/math.mjs';
 import { FRAME_S } from '../proving/lib/scene.mjs';
+import { MODELS, costOf } from './bake.mjs';
 import { SCENES, wallShots, withoutEntities } from './work.mjs';
 
 const FOLDER = 'build/bench';
@@ -92,6 +93,8 @@ export function createMeasurements({ repeats, peers }) {
     race,
     peer,
     lapErrorPercent,
+    bake: once((model, triangles) =>
+      costOf(program('native'), ['bake', written('source.glb', MODELS[model](triangles)), '-o', `${FOLDER}/baked.glb`], repeats)),
     worstShotFrame: () => largest(wallShots().map(([, scene]) => worstFrame(scene))),
     bareWorks: () => race(written('bare-works.glb', withoutEntities('assets/tracks/works.glb'))),
     fragments: () => medians('fragments'),

@@ -43,6 +43,12 @@ const trackRows = (track) => [
   figure(`tracks/${track}/time`, `\`${track}\`, save and restore`, 'µs', (m) => saveAndRestore(m.race(track))),
 ];
 
+const bakeRows = (model) => [
+  atMost(`bake/${model}/time`, `bake 500,000 triangles of ${model}`, 's', 5, (m) => m.bake(model, 5e5).seconds),
+  atMost(`bake/${model}/memory`, 'the same, memory', 'MB', 1000, (m) => m.bake(model, 5e5).megabytes),
+  atMost(`bake/${model}/scaling`, 'the same against 50,000', 'x', 12, (m) => m.bake(model, 5e5).seconds / m.bake(model, 5e4).seconds),
+];
+
 const HUGE = '500000-triangles';
 
 export const ROWS = [
@@ -74,4 +80,5 @@ export const ROWS = [
   atMost('tracks/fragments/p95', '`works` with 64 fragments, 95th percentile', 'µs', FRAME_US / 4, (m) => m.fragments().step_p95_us),
   atMost('tracks/fragments/size', '`works` with 64 fragments, snapshot', 'kB', 48, (m) => m.fragments().snapshot_bytes / 1e3),
   figure('tracks/fragments/time', '`works` with 64 fragments, save and restore', 'µs', (m) => saveAndRestore(m.fragments())),
+  ...['terrain', 'slabs', 'shards'].flatMap(bakeRows),
 ];

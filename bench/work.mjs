@@ -4,6 +4,7 @@ import { TRACKS, debris, race, racing } from '../proving/cases/racing.mjs';
 import { wallGuard } from '../proving/cases/walls.mjs';
 import { randomSource, range } from '../proving/lib/math.mjs';
 import { addBody } from '../proving/lib/scene.mjs';
+import { joinGlb, splitGlb } from '../tests/support/glb.mjs';
 
 const casesOf = (gate) => gate.cases(randomSource(1));
 const open = (cars) => race(randomSource(1), TRACKS.open, { speed: 2.5, abreast: 1, cars }).scene;
@@ -42,18 +43,11 @@ export const wallShots = () => Object.entries(casesOf(wallGuard)).map(([id, { sc
 
 /** A source .glb in which every entity and magnet is only drawn. */
 export function withoutEntities(path) {
-  const glb = readFileSync(path);
-  const jsonEnd = 20 + glb.readUInt32LE(12);
-  const gltf = JSON.parse(glb.toString('utf8', 20, jsonEnd));
-  for (const node of gltf.nodes) {
+  const glb = splitGlb(readFileSync(path));
+  for (const node of glb.json.nodes) {
     if (['decoration', 'kinematic', 'conveyor', 'magnet'].includes(node.extras?.role)) {
       node.extras = { role: 'visual' };
     }
   }
-  const text = Buffer.from(JSON.stringify(gltf));
-  const json = Buffer.concat([text, Buffer.alloc(-text.length & 3, ' ')]);
-  const result = Buffer.concat([glb.subarray(0, 20), json, glb.subarray(jsonEnd)]);
-  result.writeUInt32LE(result.length, 8);
-  result.writeUInt32LE(json.length, 12);
-  return result;
+  return joinGlb(glb);
 }

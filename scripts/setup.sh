@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 declare -A PACKAGES=(
   [build]="make gcc g++ libc6-dev cmake ninja-build libxxhash-dev libmeshoptimizer-dev libdraco-dev
            libwebsockets-dev"
-  [test]="libcmocka-dev libqhull-dev"
+  [test]="libcmocka-dev libqhull-dev locales"
   [clang]="clang-19 libclang-rt-19-dev"
   [lint]="git clang-format-19 clang-tidy-19 shellcheck"
   [wasm]="clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32"
@@ -18,6 +18,7 @@ declare -A PACKAGES=(
   [s390x]="qemu-user gcc-s390x-linux-gnu libc6-dev-s390x-cross"
   [windows]="gcc-mingw-w64-x86-64-win32 wine64 wine"
   [package]="git pkg-config dpkg-dev file man-db"
+  [bench]="time"
   [blender]="blender python3-numpy"
   [debootstrap]="debootstrap git"
 )

@@ -6,6 +6,7 @@
 #include "support/ledger.h"
 #include "support/maquette.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 typedef struct sample {
@@ -129,6 +130,14 @@ TEST(an_older_bake_keeps_its_cid_and_gets_a_new_manifest) {
     chi_track_destroy(track);
 }
 
+TEST(a_decimal_comma_changes_nothing) {
+    assert_int_equal(system("mkdir -p build/locales && localedef -i de_DE -f ISO-8859-1 build/locales/de_DE"), 0);
+    require(setenv("LOCPATH", "build/locales", 1) == 0 && setlocale(LC_ALL, "de_DE"));
+    assert_string_equal(localeconv()->decimal_point, ",");
+    the_stored_sample_opens_and_bakes_to_itself(NULL);
+    require(setlocale(LC_ALL, "C"));
+}
+
 static chi_status bake_and_admit(const chi_allocator *allocator, chi_error *error) {
     sample source = load("every-role.gltf");
     sample tags = load("tags.json");
@@ -156,4 +165,4 @@ TEST(any_allocation_may_fail) { assert_true(fail_each_allocation(bake_and_admit)
 RUN_TESTS(cmocka_unit_test(the_stored_sample_opens_and_bakes_to_itself), cmocka_unit_test(edits_are_refused_by_name),
           cmocka_unit_test(no_byte_of_the_manifest_can_change), cmocka_unit_test(other_files_are_refused),
           cmocka_unit_test(an_older_bake_keeps_its_cid_and_gets_a_new_manifest),
-          cmocka_unit_test(any_allocation_may_fail))
+          cmocka_unit_test(a_decimal_comma_changes_nothing), cmocka_unit_test(any_allocation_may_fail))

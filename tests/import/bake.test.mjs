@@ -1,0 +1,92 @@
+// The bake and admit commands, against the Khronos validator and the reference CID library.
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { CID } from 'multiformats/cid';
+import { code } from 'multiformats/codecs/raw';
+import { sha256 } from 'multiformats/hashes/sha2';
+import { joinGlb, splitGlb } from '../support/glb.mjs';
+import { bakeAndCheck, run, scratch } from './program.mjs';
+
+const SAMPLE = 'tests/samples/tracks/every-role.gltf';
+
+function edited(name, edit) {
+  const json = JSON.parse(readFileSync(SAMPLE, 'utf8'));
+  edit(json);
+  writeFileSync(scratch(name), JSON.stringify(json));
+  return scratch(name);
+}
+
+function refusal(...words) {
+  const { status, stderr } = run(...words);
+  assert.equal(status, 1);
+  return stderr;
+}
+
+test('baked files are valid glTF, bake to themselves and have the standard CID', async () => {
+  const options = ['--scale', '0.5', '--tags', 'tests/samples/tracks/tags.json', '--ignore', 'belt', '--cell', '2'];
+  for (const words of [[SAMPLE], [SAMPLE, ...options], ['assets/tracks/works.glb']]) {
+    const { bytes, cid, warnings } = await bakeAndCheck(...words);
+    assert.equal(cid, CID.createV1(code, await sha256.digest(bytes)).toString());
+    assert.deepEqual(warnings, []);
+  }
+});
+
+for (const codec of ['draco', 'meshopt']) {
+  test(`${codec} is decoded`, async () => {
+    const [plain, packed] = [await bakeAndCheck(SAMPLE), await bakeAndCheck(`tests/samples/tracks/${codec}.glb`)];
+    assert.equal(packed.source_triangles, plain.source_triangles);
+    assert.equal(packed.entities, plain.entities);
+    assert.ok(plain.bounds.max.every((x, i) => Math.abs(x - packed.bounds.max[i]) < 1e-3));
+    assert.doesNotMatch(JSON.stringify(splitGlb(packed.bytes).json), /_compression/);
+  });
+}
+
+test('a missing image is a warning', async () => {
+  const source = edited('image.gltf', (json) => {
+    Object.assign(json, { images: [{ uri: 'lost.webp' }], textures: [{ extensions: { EXT_texture_webp: { source: 0 } } }] });
+    Object.assign(json, { extensionsUsed: ['EXT_texture_webp'], extensionsRequired: ['EXT_texture_webp'] });
+  });
+  assert.match((await bakeAndCheck(source)).warnings.join(), /lost\.webp/);
+});
+
+test('a failed bake leaves the output alone', () => {
+  mkdirSync(scratch('out'));
+  writeFileSync(scratch('out/track.glb'), 'the last good bake');
+  const source = edited('typo.gltf', (json) => (json.nodes[3].extras.role = 'wal'));
+  assert.match(refusal('bake', source, '-o', scratch('out/track.glb')), /node "Wall".*did you mean "wall"/);
+  assert.equal(readFileSync(scratch('out/track.glb'), 'utf8'), 'the last good bake');
+  assert.deepEqual(readdirSync(scratch('out')), ['track.glb']);
+});
+
+test('a buffer is read from the model\'s folder, and not through a link that leaves it', async () => {
+  mkdirSync(scratch('model'));
+  const source = edited('model/track.gltf', ({ buffers: [buffer] }) => {
+    writeFileSync(scratch('outside.bin'), buffer.uri.split(',')[1], 'base64');
+    buffer.uri = 'the%20data.bin';
+  });
+  writeFileSync(scratch('model/the data.bin'), readFileSync(scratch('outside.bin')));
+  assert.equal((await bakeAndCheck(source)).cid, (await bakeAndCheck(SAMPLE)).cid);
+  symlinkSync('../outside.bin', scratch('model/link.bin'));
+  const linked = edited('model/linked.gltf', ({ buffers: [buffer] }) => (buffer.uri = 'link.bin'));
+  assert.match(refusal('bake', linked, '-o', scratch('never.glb')), /within the model's folder/);
+});
+
+test('admission refuses another CID, and a file that names another file', async () => {
+  const { path, bytes, cid } = await bakeAndCheck(SAMPLE);
+  assert.match(refusal('admit', path, '--cid', cid.slice(0, -1)), /CID/);
+  const glb = splitGlb(bytes);
+  glb.json.images = [{ uri: 'beacon.png' }];
+  writeFileSync(path, joinGlb(glb));
+  assert.match(refusal('admit', path), /names no other file/);
+});
+
+const others = process.env.CHICANE_MODELS;
+test('models made by others', { skip: !(others && existsSync(others)) && 'CHICANE_MODELS names no folder of models' }, async () => {
+  for (const [name, { triangles }] of Object.entries(JSON.parse(readFileSync(join(others, 'expected.json'), 'utf8')))) {
+    if (triangles) {
+      assert.equal((await bakeAndCheck(join(others, name))).source_triangles, triangles);
+    }
+  }
+});
