@@ -122,7 +122,7 @@ TEST(clean_up_never_opens_a_hole) {
         for (size_t i = 0; i < COUNT_OF(blocks); i++) {
             double steps[6];
             for (int k = 0; k < 6; k++) {
-                steps[k] = (k / 3 + (int)roll_below(&random, 4)) / 128.0;
+                steps[k] = ((k >= 3) + roll_below(&random, 4)) / 128.0;
             }
             blocks[i].low = (vec3){steps[0], steps[1], steps[2]};
             blocks[i].high = add(blocks[i].low, (vec3){steps[3], steps[4], steps[5]});
