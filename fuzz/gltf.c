@@ -59,7 +59,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     chi_track_destroy(track);
 
-    static const char tags[] = "{\"S*\": {\"Friction\": 0.5}, \"?all\": {\"role\": null}}";
+    static const char tags[] = "{\"S*\": {\"Friction\": 0.5}, \"?all\": {\"role\": null},"
+                               "\"P\": {\"role\": \"magnet\", \"points\": [[0, 1, 2]]}}";
     chi_bake_options options = {.scale = size % 2 ? 1 : 0.5,
                                 .ignore = (const char *[]){"*lamp"},
                                 .ignore_count = 1,

@@ -121,6 +121,7 @@ chi_status chi_gltf_open(const void *bytes, size_t size, const chi_bake_options 
     CHI_TRY(chi_gltf_decode_draco(model, error));
     CHI_TRY(chi_gltf_read_accessors(model, error));
     CHI_TRY(chi_gltf_read_meshes(model, error));
+    CHI_TRY(chi_gltf_read_tags(model, error));
     CHI_TRY(chi_gltf_read_nodes(model, error));
     const json_value *images = gltf_list(model, "images");
     for (uint32_t i = 0; i < json_length(images); i++) {

@@ -72,46 +72,6 @@ static void tag_matching(gltf *model, const char *option, const char *pattern, c
     }
 }
 
-static bool is_flat(const json_value *value) {
-    bool flat = !json_is(value, JSON_OBJECT);
-    for (uint32_t i = 0; i < json_length(value); i++) {
-        flat = flat && json_item(value, i)->type < JSON_ARRAY;
-    }
-    return flat;
-}
-
-static chi_status check_tags(const json_document *document, chi_error *error) {
-    if (!json_is(document->root, JSON_OBJECT)) {
-        return chi_fail(error, CHI_ERROR_FORMAT, "tags: expected an object such as {\"Road\": {\"role\": \"ground\"}}");
-    }
-    for (uint32_t entry = 0; entry < json_members(document->root); entry++) {
-        const json_value *tags = json_member(document->root, entry);
-        bool sound = json_is(tags, JSON_OBJECT);
-        for (uint32_t i = 0; i < json_members(tags); i++) {
-            sound = sound && is_flat(json_member(tags, i));
-        }
-        if (!sound) {
-            return chi_fail(error, CHI_ERROR_FORMAT,
-                            "tags: line %u: \"%.*s\" needs an object of plain tags, such as {\"role\": \"wall\"}",
-                            chi_json_locate(document, tags).line, 64, json_key(document->root, entry));
-        }
-    }
-    return CHI_OK;
-}
-
-static chi_status fold_tags(gltf *model, chi_error *error) {
-    json_document document;
-    chi_error cause;
-    if (chi_json_parse(model->options.tags, model->options.tags_size, &model->memory, &document, &cause) != CHI_OK) {
-        return chi_fail(error, cause.status, "tags: %s", cause.message);
-    }
-    CHI_TRY(check_tags(&document, error));
-    for (uint32_t i = 0; i < json_members(document.root); i++) {
-        tag_matching(model, "tags", json_key(document.root, i), json_member(document.root, i));
-    }
-    return CHI_OK;
-}
-
 chi_status chi_gltf_fold_options(gltf *model, chi_error *error) {
     const chi_bake_options *options = &model->options;
     if (!(options->scale > 0) || !is_finite(options->scale)) {
@@ -120,8 +80,11 @@ chi_status chi_gltf_fold_options(gltf *model, chi_error *error) {
     if (options->scale != 1) {
         CHI_TRY(chi_gltf_each(model, "nodes", "node", scale_root, NULL, error));
     }
-    if (options->tags) {
-        CHI_TRY(fold_tags(model, error));
+    const json_value *entries = model->storage->tags;
+    for (uint32_t i = 0; i < json_members(entries); i++) {
+        if (!json_is(json_member(entries, i), JSON_NULL)) {
+            tag_matching(model, "tags", json_key(entries, i), json_member(entries, i));
+        }
     }
     const json_value tag[] = {chi_json_of_string("ignore"), {.type = JSON_BOOLEAN, .boolean = true}};
     for (size_t i = 0; i < options->ignore_count; i++) {

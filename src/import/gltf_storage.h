@@ -61,7 +61,8 @@ struct gltf_storage {
     json_document document;
     bool binary; /* a .glb, whose JSON has no lines to speak of */
     gltf_span chunk;
-    size_t loaded; /* bytes read from other files, or decoded */
+    const json_value *tags; /* of the options; an entry that has added its nodes is null */
+    size_t loaded;          /* bytes read from other files, or decoded */
     size_t sparse_total;
     LIST(gltf_view) views;
     gltf_accessor *accessors;
@@ -120,6 +121,7 @@ chi_status chi_gltf_read_views(gltf *model, chi_error *error);
 chi_status chi_gltf_decode_draco(gltf *model, chi_error *error);
 chi_status chi_gltf_read_accessors(gltf *model, chi_error *error);
 chi_status chi_gltf_read_meshes(gltf *model, chi_error *error);
+chi_status chi_gltf_read_tags(gltf *model, chi_error *error);
 chi_status chi_gltf_read_nodes(gltf *model, chi_error *error);
 
 /* Parts of reading the nodes. */

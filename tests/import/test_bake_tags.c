@@ -150,6 +150,23 @@ TEST(options_are_folded_into_the_nodes) {
     maquette_release(&model);
 }
 
+TEST(tags_can_add_a_route) {
+    maquette model = {.scale = 2, .tags = "{'Lap':{'Role':'route','width':0.5,'points':[[0,0,0],[1,0,0],[1,0,'1']]}}"};
+    add_cube(&model, "Road", "");
+    const chi_track *track = maquette_bake(&model);
+    assert_int_equal(track->info.route_points, 3);
+    expect_vector(track->route[2].pose.position, ((vec3){2, 0, 2}), 0);
+    expect_vector(rotate(track->route[1].pose.rotation, (vec3){0, 0, -1}), unit((vec3){1, 0, 1}), 1e-12);
+    expect_vector(rotate(track->route[1].pose.rotation, (vec3){0, 1, 0}), ((vec3){0, 1, 0}), 1e-12);
+    expect_near(track->route[0].width, 0.5, 0);
+    assert_int_equal(model.warnings.count, 0);
+
+    model.tags = "{'Lap':{'role':'route','points':[[0,0,0],\n[1,0]]}}";
+    assert_null(maquette_try(&model));
+    expect_refusal(&model.error, CHI_ERROR_FORMAT, "tags: line 2: each of \"points\"");
+    maquette_release(&model);
+}
+
 TEST(a_concave_entity_has_its_exact_mass_and_keeps_its_hollow) {
     maquette model = {0};
     maquette_box(&model, (vec3){-2, 0, 0}, (vec3){-1, 3, 1});
@@ -210,4 +227,4 @@ RUN_TESTS(cmocka_unit_test(untagged_faces_get_friction_by_slope),
           cmocka_unit_test(the_route_and_checkpoints_come_in_order),
           cmocka_unit_test(options_are_folded_into_the_nodes),
           cmocka_unit_test(a_concave_entity_has_its_exact_mass_and_keeps_its_hollow),
-          cmocka_unit_test(fragments_add_up_to_the_entity))
+          cmocka_unit_test(tags_can_add_a_route), cmocka_unit_test(fragments_add_up_to_the_entity))
