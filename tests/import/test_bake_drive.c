@@ -34,8 +34,8 @@ static ride drive(maquette *road) {
         expect_ok(chi_world_get_body(chi_race_world(race), car.chassis, &chassis, NULL));
         start = frame ? start : chassis.position.x;
         result.bounce = frame < SETTLING_FRAMES ? 0 : most(result.bounce, fabs(chassis.velocity.y));
-        run_up = frame <= RUN_UP_FRAMES ? car.distance : run_up;
-        result.distance = car.distance - run_up;
+        run_up = frame <= RUN_UP_FRAMES ? chassis.position.z : run_up;
+        result.distance = run_up - chassis.position.z;
         result.drift = fabs(chassis.position.x - start);
     }
     chi_race_destroy(race);
