@@ -12,8 +12,8 @@ const FLOOR = { friction: 0.8, group: 1 };
 const WALL = { friction: 0.1, group: 2 };
 
 const floor = () =>
-  range(32 * 32).flatMap((i) => {
-    const corner = (x, z) => [CELL * ((i % 32) + x) - 5, 0, CELL * (Math.floor(i / 32) + z) - 7];
+  range(32 * 40).flatMap((i) => {
+    const corner = (x, z) => [CELL * ((i % 32) + x) - 5, 0, CELL * (Math.floor(i / 32) + z) - 5.5];
     return quad(corner(0, 0), corner(0, 1), corner(1, 1), corner(1, 0));
   });
 

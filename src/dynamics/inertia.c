@@ -75,8 +75,9 @@ static vec3 accelerate(const tree_view *view, vec3 spin, const double *speeds) {
 }
 
 typedef struct invariants {
-    double energy; /* twice that about the centre of mass, without the balanced links' own spins */
-    vec3 drift;    /* of the centre of mass */
+    double energy;         /* twice that about the centre of mass, without the balanced links' own spins */
+    vec3 drift;            /* of the centre of mass */
+    vec3 moment, momentum; /* the sums of mass x place, and of mass x velocity */
 } invariants;
 
 /* A balanced link's spin about its axis never changes by itself. `own_spins` gets each. */
@@ -84,6 +85,7 @@ static invariants measure(const tree_view *view, vec3 spin, const double *speeds
     const model_assembly *plan = &view->place->model->assemblies[view->assembly];
     spread_motion(view, spin, speeds);
     double energy = 0;
+    vec3 moment = ZERO;
     vec3 momentum = ZERO;
     for (uint32_t i = 0; i < view->count; i++) {
         spatial motion = view->place->worker->motions[i];
@@ -93,10 +95,29 @@ static invariants measure(const tree_view *view, vec3 spin, const double *speeds
         }
         spatial h = link_momentum(&view->links[i], &view->postures[i], motion);
         energy += spatial_dot(h, motion);
+        moment = add_scaled(moment, view->postures[i].centre, view->links[i].mass);
         momentum = add(momentum, h.linear);
     }
     vec3 drift = plan->base == CHI_NONE ? mul(momentum, 1 / plan->mass) : ZERO;
-    return (invariants){energy - dot(drift, momentum), drift};
+    return (invariants){energy - dot(drift, momentum), drift, moment, momentum};
+}
+
+/* On a base, gravity's impulses pay for a move as if each link rose at the mean of its speeds before
+ * and after. The hinges' steady turns lift it by a little more or less, and unless that is paid too,
+ * a double pendulum swings ever higher. Returns the work that is still due, in J. */
+static double unpaid_work(const tree_view *view, const invariants *before, const invariants *after, double time) {
+    const model_assembly *plan = &view->place->model->assemblies[view->assembly];
+    bool pushed = false;
+    for (uint32_t i = 1; i < view->count; i++) {
+        pushed |= view->place->stepper->links[plan->links.first + i].push != 0;
+    }
+    if (plan->base == CHI_NONE || pushed) {
+        return 0;
+    }
+    vec3 gravity =
+        mat3_unapply(&link_frame(view->place, view->assembly, 0)->axes, view->place->model->settings.gravity);
+    vec3 paid = mul(add(before->momentum, after->momentum), 0.5 * time);
+    return dot(gravity, sub(sub(after->moment, before->moment), paid));
 }
 
 /* Heun's method, and then the energy, the linear momentum and the balanced links' spins are put
@@ -129,8 +150,8 @@ static void turn_tree(island *place, uint32_t assembly, const mat3 *old_axes, do
     double *new_spins = guesses;
     invariants after = measure(&view, spin, speeds, new_spins);
     bool conservative = plan->base == CHI_NONE || vec3_is_zero(root->spin);
-    double scale =
-        conservative && before.energy > 0 && after.energy > 0 ? least(sqrt(before.energy / after.energy), 2) : 1;
+    double energy = before.energy + 2 * unpaid_work(&view, &before, &after, time);
+    double scale = conservative && energy > 0 && after.energy > 0 ? least(sqrt(energy / after.energy), 2) : 1;
     for (uint32_t i = 1; i < view.count; i++) {
         hinges[i].speed = scale * speeds[i] + (view.links[i].balanced ? own_spins[i] - scale * new_spins[i] : 0);
     }

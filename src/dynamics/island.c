@@ -71,6 +71,7 @@ static bool try_move(island *place) {
 static void run_substep(island *place) {
     place->left = place->duration;
     place->residual_share = 1;
+    place->stalls = 0;
     EACH_MEMBER(assembly, place) {
         assembly_run *run = &place->stepper->assemblies[assembly];
         run->unsolved = true;
@@ -85,6 +86,7 @@ static void run_substep(island *place) {
             continue;
         }
         place->tally.hits++;
+        place->stalls += place->move == 0;
         if (++hits > place->model->settings.ccd_budget) {
             place->tally.caps |= CHI_CAP_CCD_BUDGET;
             place->tally.stops++;

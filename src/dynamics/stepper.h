@@ -187,6 +187,7 @@ typedef struct island {
     double left;     /* s of that */
     double move;     /* s: the length of the move being tried */
     double residual_share;
+    uint32_t stalls; /* hits in this substep that gained no time at all */
     bool first_move;
     tally tally;
 } island;

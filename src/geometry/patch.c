@@ -77,8 +77,9 @@ void chi_patch_merge(patch *into, const patch *added, bool keep_deepest_added) {
     }
     const gap *kept = &added->points[0];
     for (uint32_t i = 0; i < into->count; i++) {
-        if (vec3_is_zero(sub(into->points[i].point, kept->point)) &&
-            vec3_is_zero(sub(into->points[i].normal, kept->normal))) {
+        /* The same point, measured twice, differs by rounding. It must not take another's place. */
+        if (norm_squared(sub(into->points[i].point, kept->point)) <= square(LEAST_SPREAD) &&
+            dot(into->points[i].normal, kept->normal) > 1 - 1e-6) {
             return;
         }
     }
