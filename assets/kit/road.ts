@@ -7,6 +7,10 @@ import type { Vec } from './math.ts';
 import { Mesh, darker } from './mesh.ts';
 import type { Colour } from './mesh.ts';
 
+/** Too narrow for a car of 105 by 149 mm to turn in. */
+export const LANE_WIDTH = 0.13;
+/** The widest open road on which a pack keeps going. At 0.24 m, cars that try to pass wedge each other. */
+export const SINGLE_FILE = 0.2;
 /** Between cross-sections. On a bend of 1.2 m a roller meets a new facet of wall every 4 degrees. */
 const STEP = 0.08;
 /** Paint floats this far above the road, so that a distant camera can still tell the two apart. */

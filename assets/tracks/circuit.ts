@@ -1,9 +1,20 @@
-// A parkland circuit: one open road with kerbs, an S-bend and a low hill, round a lake.
+// A parkland circuit: four lanes with kerbs, an S-bend and a low hill, round a lake.
 import { Course, Plan, around, keyed, part } from '../kit/course.ts';
 import type { Node } from '../kit/gltf.ts';
-import { Random, SIDES, cycle, noise, range, steps } from '../kit/math.ts';
-import { Mesh, box, panel } from '../kit/mesh.ts';
-import { banded, chevrons, line, rules, surface, visual, walls } from '../kit/road.ts';
+import { Random, SIDES, cycle, ease, noise, range, steps } from '../kit/math.ts';
+import { Mesh, box, mix, panel } from '../kit/mesh.ts';
+import {
+  LANE_WIDTH,
+  banded,
+  chevrons,
+  dividers,
+  laneOffset,
+  line,
+  rules,
+  surface,
+  visual,
+  walls,
+} from '../kit/road.ts';
 import { ROAD_BED, Terrain, mound } from '../kit/terrain.ts';
 import { bush, pine, rock, roundTree } from '../props/nature.ts';
 import { INK, WHITE, flags, grandstand, house, startGate, tent } from '../props/trackside.ts';
@@ -11,10 +22,12 @@ import { INK, WHITE, flags, grandstand, house, startGate, tent } from '../props/
 const RED = 0xe2483d;
 const BLUE = 0x3f8fd2;
 const GOLD = 0xf6c445;
+const GREEN = 0x37b08a;
 const GRASS = [0x7dbb5a, 0x86c25e, 0x92c965];
 const LEAVES = [0x4f9d4a, 0x66ad48, 0x3f8c4c, 0x8dbb45, 0xe0a53a];
 const SAND = 0xe6d3a0;
-const WIDTH = 0.34;
+const LANES = 4;
+const WIDTH = LANES * LANE_WIDTH;
 const WATER_LEVEL = -0.11;
 
 const plan = new Plan([
@@ -44,7 +57,7 @@ function makeTerrain(): Terrain {
     water: { level: WATER_LEVEL, colour: 0x58b7dd },
     height: (x, z) => 0.02 + 0.05 * noise(0.8 * x, 0.8 * z) + hills(x, z) - 0.36 * lake(x, z),
     colour: ({ at: [x, y, z] }) =>
-      y < WATER_LEVEL + 0.045 ? SAND : cycle(GRASS, 1.5 + 1.45 * noise(0.9 * x + 7, 0.9 * z)),
+      mix(SAND, cycle(GRASS, 1.5 + 1.45 * noise(0.9 * x + 7, 0.9 * z)), ease(WATER_LEVEL, WATER_LEVEL + 0.08, y)),
   });
 }
 
@@ -57,7 +70,12 @@ function paint(): Mesh {
       mesh.add(line(course, plan.straight(i), offset(0.014), 0.008, () => WHITE));
     }
   }
-  return mesh.add(chevrons(course, steps(start + 0.5, start + 0.9, 0.2), 0, 0.06, GOLD));
+  [RED, GOLD, BLUE, GREEN].forEach((colour, lane) => {
+    mesh.add(
+      chevrons(course, steps(start + 0.4, start + 0.7, 0.15), laneOffset(course, start, lane, LANES), 0.04, colour),
+    );
+  });
+  return mesh;
 }
 
 /** A row of garages that open toward +Z, with a control tower at one end. */
@@ -66,7 +84,7 @@ function pits(): Mesh {
   for (const i of range(8)) {
     const x = 0.265 * (i - 3.5);
     mesh.put(panel(0.2, 0.11, INK), x, 0.008, 0.183);
-    mesh.put(box(0.23, 0.012, 0.1, cycle([RED, BLUE, GOLD, 0x37b08a], i)), x, 0.128, 0.22);
+    mesh.put(box(0.23, 0.012, 0.1, cycle([RED, BLUE, GOLD, GREEN], i)), x, 0.128, 0.22);
   }
   mesh.put(box(0.2, 0.4, 0.2, WHITE), 1.25, 0, 0).put(box(0.29, 0.08, 0.29, 0x4a7fa8), 1.25, 0.4, 0);
   return mesh.put(box(0.35, 0.025, 0.35, RED), 1.25, 0.48, 0);
@@ -112,6 +130,7 @@ export function circuit(): Node[] {
   return [
     { name: 'road', tags: { role: 'ground', material: 'asphalt' }, mesh: surface(course, plan.lap, () => 0x4c515e) },
     ...walls(course, { colour: (distance) => (plan.curvature(distance) === 0 ? boards : kerb)(distance) }),
+    ...dividers(course, LANES, 0x9aa1ae, WHITE),
     ...rules(course, start),
     visual('paint', paint()),
     visual('terrain', terrain.mesh()),

@@ -5,7 +5,7 @@ import type { Node } from '../kit/gltf.ts';
 import { Random, SIDES, add, cycle, ease, hash, noise, pairs, range, steps } from '../kit/math.ts';
 import type { Vec } from '../kit/math.ts';
 import { Mesh, beam, box, drum, loft, lump, mix, panel, rectangle } from '../kit/mesh.ts';
-import { banded, rules, surface, visual, walls } from '../kit/road.ts';
+import { SINGLE_FILE, banded, rules, surface, visual, walls } from '../kit/road.ts';
 import { Terrain, mound } from '../kit/terrain.ts';
 import { fronds, palm, rock, roundTree } from '../props/nature.ts';
 import { INK, startGate } from '../props/trackside.ts';
@@ -19,8 +19,8 @@ const RUIN = 0xb9b494;
 const MOSS = 0x7c9a58;
 const WATER = 0x35b5ad;
 const LEAVES = [0x1f7a45, 0x2f9448, 0x4aa83f, 0x1c6b4c];
-const WIDTH = 0.28;
-const CELL = 0.035;
+const WIDTH = SINGLE_FILE;
+const CELL = 0.025;
 const WATER_LEVEL = -0.12;
 
 const plan = new Plan([
@@ -59,7 +59,7 @@ const bumps = ([x, , z]: Vec): number => 0.006 * noise(x / 0.33, z / 0.33) + 0.0
 /** A close grid whose bumps die away toward both ends, where it meets its neighbours flush. */
 function trail(span: Span): Mesh {
   const rows = steps(span.from, span.to, CELL).map((distance) =>
-    steps(-WIDTH / 2, WIDTH / 2, WIDTH / 9).map((offset) => {
+    steps(-WIDTH / 2, WIDTH / 2, CELL).map((offset) => {
       const point = course.point(distance, offset);
       return add(point, [0, bumps(point) * ease(0, 0.3, Math.min(distance - span.from, span.to - distance)), 0]);
     }),
@@ -187,10 +187,12 @@ function scenery(terrain: Terrain): Node[] {
   BRIDGES.forEach((span) => built.add(rigging(span)));
   steps(-4.3, -3.5, 0.2).forEach((z) => terrain.claim(0.15, z, 0.45));
   const leaves = () => random.pick(LEAVES);
+  // A camera that follows a car needs the air above the trail to be clear.
+  const isBack = ([x, , z]: Vec) => course.nearest(x, z).gap > 0.45;
   const plants = terrain
-    .scatter(random, 125, 0.14, () => roundTree(random, random.chance(0.05) ? 0xe8743a : leaves(), 0.2, 0.21))
-    .add(terrain.scatter(random, 90, 0.1, () => palm(random, leaves())))
-    .add(terrain.scatter(random, 90, 0.07, () => fronds(5, 0.16, 0.1, random.pick([0x7cc043, 0x2f9448]))))
+    .scatter(random, 125, 0.14, () => roundTree(random, random.chance(0.05) ? 0xe8743a : leaves(), 0.2, 0.21), isBack)
+    .add(terrain.scatter(random, 90, 0.1, () => palm(random, leaves()), isBack))
+    .add(terrain.scatter(random, 130, 0.07, () => fronds(5, 0.16, 0.1, random.pick([0x7cc043, 0x2f9448]))))
     .add(terrain.scatter(random, 16, 0.08, () => rock(random, 0.09, 0x8d8a78, MOSS)));
   return [visual('buildings', built), visual('plants', plants)];
 }

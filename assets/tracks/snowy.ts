@@ -6,7 +6,7 @@ import { Random, SIDES, TURN, add, between, clamp, cycle, ease, noise, norm, ste
 import type { Vec } from '../kit/math.ts';
 import { Mesh, beam, box, cone, drum, lump } from '../kit/mesh.ts';
 import type { Colour } from '../kit/mesh.ts';
-import { WALL_HEIGHT, banded, chevrons, line, rules, surface, visual, walls } from '../kit/road.ts';
+import { SINGLE_FILE, WALL_HEIGHT, banded, chevrons, line, rules, surface, visual, walls } from '../kit/road.ts';
 import { Terrain, mound } from '../kit/terrain.ts';
 import { pine, rock } from '../props/nature.ts';
 import { INK, flags, house, startGate } from '../props/trackside.ts';
@@ -18,7 +18,7 @@ const STONE = 0x77819a;
 const ORANGE = 0xf0742e;
 const NAVY = 0x2f4f86;
 const TIMBER = 0xb9814c;
-const WIDTH = 0.28;
+const WIDTH = SINGLE_FILE;
 const ICE_LEVEL = -0.012;
 
 const plan = new Plan([
@@ -34,7 +34,7 @@ const start = part(plan.straight(0), 0.62);
 /** The ramp curves up to its lip, and its back drops to the road in one cross-section. */
 const RAMP = around(part(plan.straight(2), 0.3), 0.55);
 const RAMP_BACK = { from: RAMP.to, to: RAMP.to + 0.06 };
-const RAMP_HEIGHT = 0.045;
+const RAMP_HEIGHT = 0.065;
 const LAKE = { from: part(plan.bend(3), 0.25), to: plan.bend(4).to };
 const BLACK_ICE = around(part(plan.bend(1), 0.6), 1.3);
 
@@ -42,7 +42,7 @@ const share = ({ from, to }: Span, distance: number): number => clamp((distance 
 const slopes = keyed([
   [plan.bend(0).from, 0.1],
   [plan.bend(1).to, 0.8],
-  [RAMP.to - 0.3, 0.8],
+  [RAMP.to - 0.15, 0.8],
   [part(plan.straight(2), 0.85), 0.36],
   [plan.bend(3).from, 0],
   [LAKE.to - 0.3, 0],
@@ -123,7 +123,7 @@ function cableCar(terrain: Terrain): Node[] {
 function scenery(terrain: Terrain): Mesh {
   const random = new Random(2);
   const mesh = startGate(course, start, NAVY).add(
-    chevrons(course, steps(RAMP.from - 0.7, RAMP.from - 0.2, 0.25), 0, 0.07, ORANGE),
+    chevrons(course, steps(RAMP.from - 0.7, RAMP.from - 0.2, 0.25), 0, 0.055, ORANGE),
   );
   for (const span of [
     { from: 0, to: BLACK_ICE.from },
@@ -134,7 +134,7 @@ function scenery(terrain: Terrain): Mesh {
         line(
           course,
           span,
-          () => 0.07 * side,
+          () => 0.05 * side,
           0.022,
           () => 0xa2b4ce,
         ),
@@ -172,7 +172,7 @@ export function snowy(): Node[] {
     ...road(),
     ...walls(course, {
       colour: (distance) => (plan.curvature(distance) === 0 ? straights : bends)(distance),
-      height: (distance) => WALL_HEIGHT + slopes(distance) - height(distance) + 0.06 * nearJump(distance),
+      height: (distance) => WALL_HEIGHT + slopes(distance) - height(distance) + 0.07 * nearJump(distance),
     }),
     ...rules(course, start),
     ...cableCar(terrain),

@@ -5,7 +5,18 @@ import type { Node } from '../kit/gltf.ts';
 import { Random, SIDES, TURN, cycle, range, steps } from '../kit/math.ts';
 import type { Vec } from '../kit/math.ts';
 import { Mesh, beam, box, drum, loft, patch } from '../kit/mesh.ts';
-import { across, banded, chevrons, dividers, laneOffset, rules, surface, visual, walls } from '../kit/road.ts';
+import {
+  LANE_WIDTH,
+  across,
+  banded,
+  chevrons,
+  dividers,
+  laneOffset,
+  rules,
+  surface,
+  visual,
+  walls,
+} from '../kit/road.ts';
 import { ROAD_BED, mound, plinth } from '../kit/terrain.ts';
 import { boat, building, lamp } from '../props/city.ts';
 import { roundTree } from '../props/nature.ts';
@@ -20,6 +31,7 @@ const FACADES = [0xe9dcc3, 0xd9805f, 0x8fb7c9, 0xf0c27a, 0xb7574b, 0xf1eee6, 0x7
 const SIZE = [13, 9] as const;
 const GROUND = -ROAD_BED;
 const LANES = 3;
+const PLAZA_LANE_WIDTH = 0.19;
 const BLOCK = 1;
 /** The harbour fills the corner of the board beyond these. */
 const QUAY = { x: 1.5, z: 2.5 };
@@ -42,10 +54,10 @@ const height = keyed([
   [plan.length, 0],
 ]);
 const width = keyed([
-  [plaza - 1.6, 0.39],
-  [plaza - 0.35, 0.57],
-  [plaza + 0.35, 0.57],
-  [plaza + 1.75, 0.39],
+  [plaza - 1.6, LANES * LANE_WIDTH],
+  [plaza - 0.35, LANES * PLAZA_LANE_WIDTH],
+  [plaza + 0.35, LANES * PLAZA_LANE_WIDTH],
+  [plaza + 1.75, LANES * LANE_WIDTH],
 ]);
 const course = new Course(plan, height, width);
 
@@ -71,7 +83,7 @@ function gates(): Node[] {
   return range(LANES).flatMap((lane): Node[] => {
     const wall = across(course, plaza, lane / LANES);
     const hinge = course.pose(plaza - 0.25, wall);
-    const timing = { role: 'kinematic', period: 2.6, phase: lane / LANES, curve: 'step' };
+    const timing = { role: 'kinematic', period: 2.6, phase: lane / LANES, curve: 'step', friction: 0.1 };
     const swing = 5.5;
     return [
       {

@@ -6,7 +6,7 @@ import type { Node, Tags } from '../kit/gltf.ts';
 import { Random, SIDES, TURN, cycle, hash, pairs, range, steps } from '../kit/math.ts';
 import type { Pose, Vec } from '../kit/math.ts';
 import { Mesh, beam, box, drum, lump, patch } from '../kit/mesh.ts';
-import { banded, dividers, laneOffset, rules, surface, visual, walls } from '../kit/road.ts';
+import { LANE_WIDTH, banded, dividers, laneOffset, rules, surface, visual, walls } from '../kit/road.ts';
 import { ROAD_BED, plinth } from '../kit/terrain.ts';
 import { lamp } from '../props/city.ts';
 import * as factory from '../props/factory.ts';
@@ -17,7 +17,7 @@ const SIZE = [12.4, 8.6] as const;
 const GROUND = -ROAD_BED;
 const DECK = 0x596273;
 const LANES = 3;
-const WIDTH = 0.39;
+const WIDTH = LANES * LANE_WIDTH;
 const BELT_LENGTH = 1.3;
 const TABLE_RADIUS = 0.34;
 /** The road's own pieces stop this far from a turntable's centre, and aprons fill the rest. */

@@ -1,0 +1,96 @@
+/* The built-in tracks are the committed files, have what their descriptions promise, and can be raced. */
+#include "builtin.h"
+
+#include "chicane/car.h"
+#include "chicane/race.h"
+#include "support/expect.h"
+#include "support/files.h"
+#include "track/manifest.h"
+
+#include <stdlib.h>
+
+static void refuse_warning(void *name, const char *message) { fail_msg("%s: %s", (const char *)name, message); }
+
+static chi_track *bake(const char *name) {
+    const builtin_track *builtin = builtin_track_named(name);
+    require(builtin);
+    chi_bake_options options = chi_default_bake_options();
+    options.context = (void *)name;
+    options.warn = refuse_warning;
+    chi_track *track = chi_track_bake(builtin->bytes, builtin->size, &options, NULL, NULL, NULL, NULL);
+    require(track);
+    return track;
+}
+
+TEST(the_program_holds_the_committed_files) {
+    const char *names[] = {"circuit", "jungle", "snowy", "urban", "works"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const builtin_track *builtin = builtin_track_at(i);
+        require(builtin && builtin == builtin_track_named(names[i]));
+        char path[64];
+        chi_format(path, sizeof path, "assets/tracks/%s.glb", names[i]);
+        size_t size = 0;
+        void *bytes = read_test_file(path, &size);
+        require(size == builtin->size && memcmp(bytes, builtin->bytes, size) == 0);
+        free(bytes);
+    }
+    assert_null(builtin_track_at(COUNT_OF(names)));
+    assert_null(builtin_track_named("moon"));
+}
+
+TEST(works_has_all_the_entities_that_a_track_may) {
+    chi_track *track = bake("works");
+    uint32_t destructibles = 0, belts = 0, magnets = 0;
+    for (uint32_t i = 0; i < track->info.entities; i++) {
+        destructibles += track->entities[i].toughness > 0;
+        belts += track->entities[i].belt_speed > 0;
+        magnets += track->entities[i].magnet_count;
+    }
+    assert_int_equal(track->info.entities, TRACK_MAX_ENTITIES);
+    assert_int_equal(destructibles, TRACK_MAX_DESTRUCTIBLES);
+    assert_true(belts > 0 && magnets > 0);
+    chi_track_destroy(track);
+}
+
+/* Requires that a full grid of the three cars finishes a lap within 30 s, and counts what broke. */
+static uint32_t race_a_lap(const char *name) {
+    chi_track *track = bake(name);
+    chi_car *cars[] = {chi_car_builtin("light", NULL, NULL), chi_car_builtin("standard", NULL, NULL),
+                       chi_car_builtin("heavy", NULL, NULL)};
+    chi_race_def def = chi_default_race_def();
+    def.track = track;
+    def.car_count = CHI_MAX_CARS;
+    def.laps = 1;
+    chi_input inputs[CHI_MAX_CARS];
+    for (size_t i = 0; i < CHI_MAX_CARS; i++) {
+        def.cars[i] = cars[i % COUNT_OF(cars)];
+        inputs[i] = (chi_input){.throttle = UINT8_MAX};
+    }
+    chi_race *race = chi_race_create(&def, NULL, NULL, NULL);
+    require(race);
+    uint32_t breaks = 0;
+    while (chi_race_get_info(race).finished_count < CHI_MAX_CARS) {
+        expect_at_most((double)chi_race_get_info(race).frame, 30 * CHI_FRAMES_PER_SECOND);
+        chi_race_output output = chi_race_step(race, inputs);
+        for (uint32_t i = 0; i < output.event_count; i++) {
+            breaks += output.events[i].type == CHI_RACE_BREAK;
+        }
+    }
+    chi_race_destroy(race);
+    for (size_t i = 0; i < COUNT_OF(cars); i++) {
+        chi_car_destroy(cars[i]);
+    }
+    chi_track_destroy(track);
+    return breaks;
+}
+
+TEST(eight_cars_lap_every_track_and_break_things_in_the_works) {
+    for (size_t i = 0; builtin_track_at(i); i++) {
+        const char *name = builtin_track_at(i)->name;
+        assert_int_equal(race_a_lap(name) >= 10, strcmp(name, "works") == 0);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(the_program_holds_the_committed_files),
+          cmocka_unit_test(works_has_all_the_entities_that_a_track_may),
+          cmocka_unit_test(eight_cars_lap_every_track_and_break_things_in_the_works))
