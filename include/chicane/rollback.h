@@ -27,6 +27,9 @@ typedef struct chi_rollback_def {
     /* Optional. Called before every step, also when resimulating, with all players' inputs in a
      * row. What it does to the world must depend on those and on the world alone. */
     void (*before_step)(void *context, chi_world *world, const void *inputs);
+    /* Optional. Called after every step, with the frame that it led to. A frame that is resimulated
+     * comes again, and its events then replace the earlier ones. */
+    void (*after_step)(void *context, uint64_t frame, const chi_race_output *output);
     void *context;
 
     uint32_t window;    /* the most frames to run past the confirmed one, 1 to 1024 */

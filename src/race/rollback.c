@@ -109,6 +109,9 @@ static chi_race_output step(chi_rollback *peer, uint64_t frame, saved_frame *res
     chi_race_output output = peer->def.race ? chi_race_step(peer->def.race, (const chi_input *)news->inputs)
                                             : (chi_race_output){.physics = chi_world_step(peer->def.world)};
     save(peer, result);
+    if (peer->def.after_step) {
+        peer->def.after_step(peer->def.context, frame + 1, &output);
+    }
     return output;
 }
 
