@@ -41,12 +41,12 @@ export const SCENES = {
 
 export const wallShots = () => Object.entries(casesOf(wallGuard)).map(([id, { scene }]) => [id, scene]);
 
-/** A source .glb in which every entity and magnet is only drawn. */
+/** A source .glb in which every entity and magnet is only drawn, but for belts and turntables, which are road. */
 export function withoutEntities(path) {
   const glb = splitGlb(readFileSync(path));
   for (const node of glb.json.nodes) {
     if (['decoration', 'kinematic', 'conveyor', 'magnet'].includes(node.extras?.role)) {
-      node.extras = { role: 'visual' };
+      node.extras = { role: /^(conveyor|turntable)/.test(node.name) ? 'ground' : 'visual' };
     }
   }
   return joinGlb(glb);
