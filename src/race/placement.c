@@ -12,6 +12,7 @@
 #define GRID_PITCH 1.15    /* lengths from one car to the next; the lanes take turns */
 #define SINGLE_FILE 1.5    /* the same where there is one lane */
 #define SEARCH_STEP 0.5    /* lengths */
+#define LARGEST_PROP 20.0  /* lengths */
 #define LEVEL_COSINE 0.94  /* 20 degrees: a car is set down on a steeper road only if there is no other */
 #define EVEN_COSINE 0.978  /* 12 degrees between the ground and the route: more is a kerb or a wall's top */
 #define ACCELERATION 5.0   /* m/s^2, a little less than the reference car's */
@@ -74,6 +75,22 @@ static bool find_ground(const spot_search *search, vec3 *foot, mat3 *axes) {
     return true;
 }
 
+/* A mesh is hollow, so a car inside an entity overlaps nothing. It then has that entity ahead, behind and above. */
+static bool is_enclosed(const chi_world *world, chi_pose middle, double reach) {
+    static const vec3 directions[] = {{0, 1, 0}, {0, 0, -1}, {0, 0, 1}};
+    uint32_t body = CHI_NONE;
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        chi_hit hit = {.collider = {CHI_NONE}};
+        chi_world_cast_ray(world, middle.position, mul(rotate(middle.rotation, directions[i]), reach), CATEGORY_ENTITY,
+                           &hit, NULL);
+        if (hit.collider.index == CHI_NONE || (i > 0 && hit.body.index != body)) {
+            return false;
+        }
+        body = hit.body.index;
+    }
+    return true;
+}
+
 static bool is_free(const spot_search *search, chi_pose pose) {
     chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
     box.half.x += SIDE_MARGIN * width_of(search->extent);
@@ -81,7 +98,7 @@ static bool is_free(const spot_search *search, chi_pose pose) {
     chi_collider_id found;
     uint32_t count = 1;
     chi_world_overlap(search->race->world, &box, pose, search->obstacles, &found, 1, &count, NULL);
-    return count == 0;
+    return count == 0 && !is_enclosed(search->race->world, pose, LARGEST_PROP * length_of(search->extent));
 }
 
 static bool try_spot(const spot_search *search, const route_place *place, double sideways, chi_pose *pose) {

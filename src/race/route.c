@@ -137,6 +137,10 @@ static double past_gate(const route *line, uint32_t node, vec3 point) {
     return dot(sub(point, line->nodes[node].position), line->nodes[node].gate);
 }
 
+static double distance_to_gate(const route *line, uint32_t node, vec3 point, vec3 direction) {
+    return fabs(past_gate(line, node, point)) / most(fabs(dot(line->nodes[node].gate, direction)), 1e-6);
+}
+
 route_place chi_route_follow(const route *line, double progress, vec3 point) {
     route_cursor at = cursor_at(line, progress);
     /* At the centre of a bend a point can be past every gate, so a walk ends within half a lap. */
@@ -155,8 +159,9 @@ route_place chi_route_follow(const route *line, double progress, vec3 point) {
         }
     }
     /* Sharing the segment by the distances to its two gates keeps progress continuous off the line. */
-    double done = fabs(past_gate(line, at.node, point));
-    double left = fabs(past_gate(line, after(line, at.node), point));
+    vec3 forward = line->nodes[at.node].forward;
+    double done = distance_to_gate(line, at.node, point, forward);
+    double left = distance_to_gate(line, after(line, at.node), point, forward);
     return place_on(line, at, done > 0 ? done / (done + left) : 0);
 }
 
