@@ -12,6 +12,8 @@ const PING = Buffer.alloc(9, 4);
 const LIMIT_KB_S = 20;
 const CASES = {
   'visual debris': ['--debris', 'visual'],
+  'physical debris': ['--debris', 'physical'],
+  'weapons': ['--car', 'standard+blade+launcher'],
   'weapons and physical debris': ['--debris', 'physical', '--car', 'standard+blade+launcher'],
 };
 

@@ -28,10 +28,10 @@ CHI_API chi_race *chi_stage_create_race(const chi_stage *stage, const chi_worker
 
 typedef enum chi_item_kind {
     CHI_ITEM_CHASSIS = 0,
-    CHI_ITEM_WHEEL = 1,  /* turns about its local X */
-    CHI_ITEM_ROLLER = 2, /* turns about its local Y */
-    CHI_ITEM_BLADE = 3,  /* turns about its local Y */
-    CHI_ITEM_PROJECTILE = 4,
+    CHI_ITEM_WHEEL = 1,      /* turns about its local X */
+    CHI_ITEM_ROLLER = 2,     /* turns about its local Y */
+    CHI_ITEM_BLADE = 3,      /* turns about its local Y */
+    CHI_ITEM_PROJECTILE = 4, /* a plain ball, which is not turned */
     CHI_ITEM_ENTITY = 5,
     CHI_ITEM_FRAGMENT = 6
 } chi_item_kind;

@@ -6,7 +6,12 @@
 
 static void store_pose(double *values, chi_pose pose) { memcpy(values, &pose, sizeof pose); }
 
-static void store_loose(double *values, chi_pose pose, double opacity) {
+static void store_projectile(double *values, chi_body_state ball) {
+    memcpy(values, ball.enabled ? &ball.position : &ZERO, sizeof ball.position);
+    values[CHANNEL_FLYING] = ball.enabled;
+}
+
+static void store_fragment(double *values, chi_pose pose, double opacity) {
     store_pose(values, opacity > 0 ? pose : (chi_pose){0});
     values[CHANNEL_OPACITY] = opacity;
 }
@@ -50,8 +55,7 @@ static void capture_car(chi_render_frame *frame, const chi_race *race, uint32_t 
         frame->values[stage->item_channels[item]] = hinge_turns(&stage->info.items[item], chassis.rotation, rotation);
     }
     for (uint32_t i = 0; i < car.projectile_count; i++, item++) {
-        chi_body_state ball = body_after(race, car.first_projectile, i);
-        store_loose(&frame->values[stage->item_channels[item]], (chi_pose){ball.position, ball.rotation}, ball.enabled);
+        store_projectile(&frame->values[stage->item_channels[item]], body_after(race, car.first_projectile, i));
     }
 }
 
@@ -73,8 +77,8 @@ static void capture_entity(chi_render_frame *frame, const chi_race *race, uint32
         if (entity.broken) {
             chi_race_get_fragment(race, index, i, &fragment, NULL);
         }
-        store_loose(&frame->values[stage->item_channels[item]], pose_mul(fragment.pose, stage->info.items[item].rest),
-                    fragment.opacity);
+        store_fragment(&frame->values[stage->item_channels[item]],
+                       pose_mul(fragment.pose, stage->info.items[item].rest), fragment.opacity);
     }
 }
 

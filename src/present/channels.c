@@ -24,7 +24,7 @@ static const channel car[] = {
 };
 static const channel angle = {256, -128, 127, TREND_SPINNING};
 static const channel standing[] = {{1, 1, CHI_MAX_CARS, TREND_STEADY}, COUNT, COUNT, FLAG, TIME, TIME, TIME};
-static const channel projectile[] = {POSE(FINE_POSITION, FINE_ROTATION), FLAG};
+static const channel projectile[] = {FINE_POSITION, FINE_POSITION, FINE_POSITION, FLAG};
 static const channel breakage[] = {COUNT};
 static const channel fragment[] = {POSE(COARSE_POSITION, COARSE_ROTATION), {64, 0, 64, TREND_STEADY}};
 

@@ -11,8 +11,12 @@ enum { CHANNEL_POSITION = 0, CHANNEL_ROTATION = 3, POSE_CHANNELS = 7 };
 /* A car has these after its pose, and then the angle of each part but the chassis, in turns. */
 enum { CHANNEL_SPEED = POSE_CHANNELS, CHANNEL_DISTANCE, CHANNEL_FIRST_ANGLE };
 
-/* A projectile or a physical fragment has this after its pose. While it is 0, so is the pose. */
+/* A physical fragment has this after its pose. While it is 0, so is the pose. */
 enum { CHANNEL_OPACITY = POSE_CHANNELS };
+
+/* A projectile has this after its position, and no rotation: a plain ball shows none, and its fast spin would cost four
+ * times as much as all the rest of it. */
+enum { CHANNEL_FLYING = CHANNEL_ROTATION };
 
 enum {
     CHANNEL_PLACE,
@@ -69,7 +73,7 @@ int64_t chi_channel_quantise(const channel *form, double value);
 int64_t chi_channel_wrap(const channel *form, int64_t steps);
 
 static inline bool group_has_pose(const channel_group *group) {
-    return group->kind != GROUP_STANDING && group->kind != GROUP_BREAK;
+    return group->kind == GROUP_CAR || group->kind == GROUP_FRAGMENT;
 }
 
 #endif

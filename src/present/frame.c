@@ -48,7 +48,7 @@ static chi_pose load_pose(const double *values) {
     return pose;
 }
 
-static void show_loose(chi_render_frame *frame, uint32_t item) {
+static void show_physical_fragment(chi_render_frame *frame, uint32_t item) {
     const double *values = values_of(frame, item);
     show(frame, item, values[CHANNEL_OPACITY] > 0 ? load_pose(values) : POSE_IDENTITY, values[CHANNEL_OPACITY]);
 }
@@ -78,8 +78,9 @@ static void derive_car(chi_render_frame *frame, uint32_t car) {
         chi_pose turned = {ZERO, chi_quat_about(hinge_axis(part->kind), 2 * PI * *values_of(frame, item))};
         show(frame, item, pose_mul(chassis, pose_mul(part->rest, turned)), 1);
     }
-    for (uint32_t i = 0; i < description->launcher.projectile_count; i++) {
-        show_loose(frame, item++);
+    for (uint32_t i = 0; i < description->launcher.projectile_count; i++, item++) {
+        const double *ball = values_of(frame, item);
+        show(frame, item, (chi_pose){{ball[0], ball[1], ball[2]}, QUAT_IDENTITY}, ball[CHANNEL_FLYING]);
     }
 }
 
@@ -97,7 +98,7 @@ static void derive_entity(chi_render_frame *frame, uint32_t index) {
     for (uint32_t i = 0; i < entity->fragment_count; i++) {
         uint32_t piece = stage->first_fragments[index] + i;
         if (stage->def.settings.debris_mode == CHI_DEBRIS_PHYSICAL) {
-            show_loose(frame, piece);
+            show_physical_fragment(frame, piece);
         } else if (opacity > 0) {
             chi_pose carried = chi_fragment_flight(entity, i, stage->def.settings.gravity, stopped_at, age);
             show(frame, piece, pose_mul(carried, entity->fragments[i].pose), opacity);

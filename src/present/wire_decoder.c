@@ -78,8 +78,8 @@ static bool makes_sense(const wire_history *history, const channel_group *group,
     if (group->kind == GROUP_BREAK) {
         return (uint64_t)steps[0] <= number + 1;
     }
-    bool hidden = group->kind != GROUP_CAR && steps[CHANNEL_OPACITY] == 0;
-    return hidden ||
+    bool hidden = group->kind == GROUP_FRAGMENT && steps[CHANNEL_OPACITY] == 0;
+    return !group_has_pose(group) || hidden ||
            is_rotation(&steps[CHANNEL_ROTATION], &stage->layout.channels.items[group->first + CHANNEL_ROTATION]);
 }
 

@@ -17,7 +17,8 @@ static void expect_placed(const chi_render_view *view, uint32_t item, chi_pose p
 static void expect_body(const show *run, const chi_render_view *view, uint32_t item, uint32_t body) {
     chi_body_state state;
     expect_ok(chi_world_get_body(chi_race_world(run->race), (chi_body_id){body}, &state, NULL));
-    expect_placed(view, item, (chi_pose){state.position, state.rotation}, state.enabled);
+    bool is_ball = chi_stage_get_info(run->stage).items[item].kind == CHI_ITEM_PROJECTILE;
+    expect_placed(view, item, (chi_pose){state.position, is_ball ? QUAT_IDENTITY : state.rotation}, state.enabled);
 }
 
 /* Walks the items in their stated order. */

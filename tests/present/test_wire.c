@@ -114,6 +114,9 @@ TEST(random_poses_arrive_within_the_stated_precision) {
             if (group_has_pose(group)) {
                 memcpy(values, &pose, sizeof pose);
                 values[CHANNEL_OPACITY] = 1;
+            } else if (group->kind == GROUP_PROJECTILE) {
+                memcpy(values, &pose.position, sizeof pose.position);
+                values[CHANNEL_FLYING] = 1;
             }
             for (uint32_t i = CHANNEL_FIRST_ANGLE; i < group->count; i++) {
                 values[i] = roll(&random, -0.5, 0.5);
