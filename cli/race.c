@@ -57,7 +57,7 @@ static chi_status create_race(meeting *meet, chi_error *error) {
 }
 
 static chi_status step_with_rollback(meeting *meet, chi_race_output *output, chi_error *error) {
-    uint64_t frame = chi_rollback_get_status(meet->peer).frame;
+    uint64_t frame = chi_rollback_get_info(meet->peer).frame;
     for (uint32_t car = 0; car < meet->arguments->race.cars; car++) {
         CHI_TRY(chi_rollback_add_input(meet->peer, car, frame, &cli_flat_out[car], error));
     }

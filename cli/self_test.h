@@ -7,7 +7,7 @@
 
 /* Fails if resimulating has ever given another result. */
 static inline chi_status cli_check_self_test(const chi_rollback *peer, chi_error *error) {
-    chi_desync desync = chi_rollback_get_status(peer).desync;
+    chi_desync desync = chi_rollback_get_info(peer).desync;
     if (desync.found) {
         return chi_fail(error, CHI_ERROR_MISMATCH, "resimulating changed frame %llu: body %d, %s",
                         (unsigned long long)desync.frame, (int)desync.difference.body.index, desync.difference.field);

@@ -75,7 +75,6 @@ static chi_status trace_frame(const simulation *sim, chi_error *error) {
 static chi_status start_self_test(simulation *sim, chi_error *error) {
     chi_rollback_def def = chi_default_rollback_def();
     def.world = sim->world;
-    def.model = sim->model;
     def.window = def.self_test = sim->arguments->rollback;
     def.history = 0;
     sim->peer = chi_rollback_create(&def, NULL, error);

@@ -32,6 +32,7 @@ typedef struct chi_car_info {
     uint32_t rollers, blades, projectiles;
     uint32_t colliders;
     uint32_t enclosed; /* shapes that add mass and touch nothing; they are not among the colliders */
+    uint64_t reserved[4];
 } chi_car_info;
 
 CHI_API chi_car_info chi_car_get_info(const chi_car *car);

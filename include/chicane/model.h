@@ -52,6 +52,7 @@ typedef struct chi_settings {
     uint32_t ccd_budget; /* hits that an island handles in one substep, 1 to 4096 */
     chi_contact_order contact_order;
     chi_debris_mode debris_mode;
+    uint64_t reserved[4];
 } chi_settings;
 
 typedef enum chi_body_type { CHI_BODY_FIXED = 0, CHI_BODY_KINEMATIC = 1, CHI_BODY_DYNAMIC = 2 } chi_body_type;
@@ -84,6 +85,7 @@ typedef struct chi_body_def {
     bool enabled;        /* a hinge tree follows its root */
     bool self_collision; /* on a root: bodies of its tree collide, except a parent with its child */
     chi_motion motion;   /* kinematic only; with no curve the body keeps its velocity and spin */
+    uint64_t reserved[4];
 } chi_body_def;
 
 typedef enum chi_shape_type {
@@ -116,6 +118,7 @@ typedef struct chi_material {
     double susceptibility;     /* to magnets, 0 to 1 */
     bool minimum_friction;
     bool minimum_restitution;
+    uint64_t reserved[2];
 } chi_material;
 
 /* Two colliders meet only if each one's category has a bit in the other's mask. */
@@ -137,6 +140,7 @@ typedef struct chi_collider_def {
     chi_vec3 surface_velocity; /* a conveyor's, in the body's axes */
     bool sensor;               /* reports the colliders of dynamic bodies that enter and leave it */
     bool mass_only;            /* adds mass and susceptibility, and touches nothing */
+    uint64_t reserved[4];
 } chi_collider_def;
 
 typedef enum chi_motor_mode { CHI_MOTOR_OFF = 0, CHI_MOTOR_SPEED = 1, CHI_MOTOR_POSITION = 2 } chi_motor_mode;
@@ -157,6 +161,7 @@ typedef struct chi_hinge_def {
     double lower, upper; /* rad */
     chi_motor motor;
     bool report_load; /* measure what chi_hinge_state calls force and torque */
+    uint64_t reserved[4];
 } chi_hinge_def;
 
 /* Pulls the centre of each collider in range on a dynamic body, with
@@ -166,6 +171,7 @@ typedef struct chi_magnet_def {
     chi_point position; /* in the body */
     double strength;    /* N */
     double range;       /* m */
+    uint64_t reserved[2];
 } chi_magnet_def;
 
 CHI_API chi_settings chi_default_settings(void);
@@ -194,6 +200,7 @@ typedef struct chi_model_info {
     chi_settings settings;
     uint32_t body_count, collider_count, hinge_count;
     uint8_t digest[16]; /* of every definition, without the settings */
+    uint64_t reserved[4];
 } chi_model_info;
 
 CHI_API chi_model_info chi_model_get_info(const chi_model *model);

@@ -24,6 +24,7 @@ typedef struct chi_race_def {
     double top_speed;                  /* m/s that the wheels are asked for at full throttle */
     uint32_t seed;                     /* 0 is the exact grid; others rotate the lanes and nudge each car */
     chi_settings settings;             /* with the debris mode */
+    uint64_t reserved[8];
 } chi_race_def;
 
 /* One reference car, 3 laps, 2.5 m/s, seed 0 and the default settings. */
@@ -78,6 +79,7 @@ typedef struct chi_race_output {
     chi_step_output physics;
     const chi_race_event *events;
     uint32_t event_count;
+    uint64_t reserved[2];
 } chi_race_output;
 
 /* Advances one frame, with one input for each car; with NULL they all coast. */
@@ -90,6 +92,7 @@ typedef struct chi_race_info {
     uint32_t active_fragments; /* that have a body in the physics now */
     double lap_length;         /* m along the route */
     size_t snapshot_capacity;  /* no snapshot of this race is larger */
+    uint64_t reserved[4];
 } chi_race_info;
 
 CHI_API chi_race_info chi_race_get_info(const chi_race *race);
@@ -110,6 +113,7 @@ typedef struct chi_car_state {
     double finish_time, last_lap_time, best_lap_time; /* s; 0 until there is one */
     double distance;                                  /* m along the route, from the grid to where it is or finished */
     uint32_t respawns, turn_arounds;
+    uint64_t reserved[4];
 } chi_car_state;
 
 typedef struct chi_entity_state {
@@ -119,6 +123,7 @@ typedef struct chi_entity_state {
     bool broken;
     uint64_t break_frame; /* the first frame in which it is broken */
     uint32_t fragment_count;
+    uint64_t reserved[2];
 } chi_entity_state;
 
 typedef struct chi_fragment_state {

@@ -62,6 +62,7 @@ typedef struct chi_recording_info {
     uint64_t last_frame;       /* frames 0 to this one play */
     chi_recording_end end;
     size_t sound_size; /* bytes before the cut or the damage */
+    uint64_t reserved[4];
 } chi_recording_info;
 
 CHI_API chi_recording_info chi_recording_get_info(const chi_recording *recording);

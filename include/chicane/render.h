@@ -75,6 +75,7 @@ typedef struct chi_stage_info {
     uint32_t laps;
     double top_speed;
     chi_settings settings;
+    uint64_t reserved[4];
 } chi_stage_info;
 
 CHI_API chi_stage_info chi_stage_get_info(const chi_stage *stage);
@@ -114,6 +115,7 @@ typedef struct chi_render_view {
     const chi_race_event *events;
     uint32_t event_count;
     uint32_t events_left_out;
+    uint64_t reserved[4];
 } chi_render_view;
 
 CHI_API chi_render_view chi_render_frame_get_view(const chi_render_frame *frame);

@@ -20,9 +20,8 @@ typedef struct chi_rollback_def {
 
     /* Without a race: */
     chi_world *world;
-    const chi_model *model; /* the world's */
-    uint32_t player_count;  /* 0 to 64 */
-    uint32_t input_size;    /* bytes for one player, at most 256 */
+    uint32_t player_count; /* 0 to 64 */
+    uint32_t input_size;   /* bytes for one player, at most 256 */
 
     /* Optional. Called before every step, also when resimulating, with all players' inputs in a
      * row. What it does to the world must depend on those and on the world alone. */
@@ -35,6 +34,7 @@ typedef struct chi_rollback_def {
     uint32_t window;    /* the most frames to run past the confirmed one, 1 to 1024 */
     uint32_t history;   /* confirmed frames to keep for comparing, at most 1024 */
     uint32_t self_test; /* rewind this many frames on every frame, at most `window`, and compare */
+    uint64_t reserved[4];
 } chi_rollback_def;
 
 /* A window of 16, a history of 64, and no self-test. */
@@ -64,14 +64,15 @@ typedef struct chi_desync {
     chi_difference difference; /* from the self-test, or after chi_rollback_explain */
 } chi_desync;
 
-typedef struct chi_rollback_status {
+typedef struct chi_rollback_info {
     uint64_t frame;
     uint64_t confirmed_frame; /* it and all before it came from real inputs only, and are final */
     uint64_t rollbacks, resimulated_frames;
     chi_desync desync;
-} chi_rollback_status;
+    uint64_t reserved[4];
+} chi_rollback_info;
 
-CHI_API chi_rollback_status chi_rollback_get_status(const chi_rollback *peer);
+CHI_API chi_rollback_info chi_rollback_get_info(const chi_rollback *peer);
 
 typedef struct chi_confirmed_frame {
     uint64_t hash;
@@ -84,11 +85,11 @@ CHI_API chi_status chi_rollback_get_confirmed(const chi_rollback *peer, uint64_t
                                               chi_error *error);
 
 /* Another peer's hash of a frame that it has confirmed. It is compared as soon as the frame is
- * confirmed here, and a difference shows in the status. A frame that has left the history, or is
+ * confirmed here, and a difference shows in the info. A frame that has left the history, or is
  * as far ahead as a refused input, is a CHI_ERROR_LIMIT. */
 CHI_API chi_status chi_rollback_add_hash(chi_rollback *peer, uint64_t frame, uint64_t hash, chi_error *error);
 
-/* Takes the other peer's snapshot of the desync's frame, and names the body and field in the status. */
+/* Takes the other peer's snapshot of the desync's frame, and names the body and field in the info. */
 CHI_API chi_status chi_rollback_explain(chi_rollback *peer, const void *snapshot, size_t size, chi_error *error);
 
 #ifdef __cplusplus

@@ -23,6 +23,7 @@ typedef struct chi_scene_info {
     uint32_t frames; /* how long the file asks to be run */
     uint32_t body_count;
     const chi_body_def *bodies; /* the scene's; a body's place here is its id in the model */
+    uint64_t reserved[2];
 } chi_scene_info;
 
 CHI_API chi_scene_info chi_scene_get_info(const chi_scene *scene);

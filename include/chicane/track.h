@@ -52,6 +52,7 @@ typedef struct chi_bake_options {
                                size_t stream_count, chi_error *error);
     void (*warn)(void *context, const char *message);
     void (*progress)(void *context, const char *stage, double fraction); /* of the whole bake, 0 to 1 */
+    uint64_t reserved[8];
 } chi_bake_options;
 
 CHI_API chi_bake_options chi_default_bake_options(void);
@@ -80,6 +81,7 @@ typedef struct chi_track_info {
     chi_point low, high;       /* the bounds of those */
     uint32_t solid_triangles;  /* after clean-up */
     uint32_t pieces, groups, regions, entities, magnets, route_points, checkpoints, kill_volumes;
+    uint64_t reserved[4];
 } chi_track_info;
 
 CHI_API chi_track_info chi_track_get_info(const chi_track *track);

@@ -25,6 +25,7 @@ typedef struct chi_workers {
 CHI_API chi_world *chi_world_create(const chi_model *model, const chi_workers *workers, const chi_allocator *allocator,
                                     chi_error *error);
 CHI_API void chi_world_destroy(chi_world *world);
+CHI_API const chi_model *chi_world_model(const chi_world *world);
 
 typedef enum chi_event_type {
     CHI_EVENT_CONTACT_BEGIN = 0, /* once for a collider and a surface, however many pieces it has */
@@ -45,6 +46,7 @@ typedef struct chi_event {
     double impulse;  /* N s along the normal */
     double speed;    /* m/s of approach */
     double energy;   /* J: half the effective mass x the speed squared */
+    uint64_t reserved[2];
 } chi_event;
 
 /* The caps and capacities that can bite in a step. */
@@ -67,6 +69,7 @@ typedef struct chi_step_output {
     double lost_time;    /* s, summed over those stops */
     double deepest_sink; /* m: the deepest contact that was solved */
     uint32_t solves, iterations;
+    uint64_t reserved[4];
 } chi_step_output;
 
 /* Advances one frame. */
@@ -88,6 +91,7 @@ typedef struct chi_hinge_state {
     /* With report_load: what the parent exerted on the child at the anchor, in world axes and
      * averaged over the last step. Like events, it is output and not state. */
     chi_vec3 force, torque;
+    uint64_t reserved[2];
 } chi_hinge_state;
 
 CHI_API chi_status chi_world_get_body(const chi_world *world, chi_body_id body, chi_body_state *state,

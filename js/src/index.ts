@@ -21,7 +21,7 @@ export type { Input, Race, RaceOptions, RaceOutput } from './race.js';
 export type { Recorder } from './recorder.js';
 export type { Recording } from './recording.js';
 export type { RenderFrame } from './render-frame.js';
-export type { PeerOptions, PeerStatus, RollbackPeer, WorldPeerOptions } from './rollback.js';
+export type { PeerOptions, PeerInfo, RollbackPeer, WorldPeerOptions } from './rollback.js';
 export type { ConvexShape, Shape } from './shape.js';
 export type { Difference, Simulation, StepOutput } from './simulation.js';
 export type { Item, ItemShape, Stage } from './stage.js';

@@ -17,7 +17,7 @@ export interface WorldPeerOptions extends PeerOptions, Pick<abi.RollbackDef, 'pl
   beforeStep?: (world: World, inputs: Uint8Array[]) => void;
 }
 
-export interface PeerStatus extends Omit<abi.RollbackStatus, 'desync'> {
+export interface PeerInfo extends Omit<abi.RollbackInfo, 'desync'> {
   /** The first frame that is known to differ. The self-test and `explain` also name the difference. */
   desync: { frame: number; difference: Difference | null } | null;
 }
@@ -71,8 +71,8 @@ export class RollbackPeer<Input, Output> extends Resource {
     });
   }
 
-  getStatus(): PeerStatus {
-    const { desync, ...counts } = this.native.c.rollbackGetStatus(this.address);
+  getInfo(): PeerInfo {
+    const { desync, ...counts } = this.native.c.rollbackGetInfo(this.address);
     const { found, frame, difference } = desync;
     return { ...counts, desync: found ? { frame, difference: liftDifference(difference) } : null };
   }
@@ -88,12 +88,12 @@ export class RollbackPeer<Input, Output> extends Resource {
     return this.native.memory.copyOut(snapshot, snapshotSize);
   }
 
-  /** Another peer's hash of a frame that it has confirmed. A difference shows in the status. */
+  /** Another peer's hash of a frame that it has confirmed. A difference shows in the info. */
   addHash(frame: number, hash: string): void {
     this.native.c.rollbackAddHash(this.address, frame, hash);
   }
 
-  /** Takes the other peer's snapshot of the desync's frame, and names the body and field in the status. */
+  /** Takes the other peer's snapshot of the desync's frame, and names the body and field in the info. */
   explain(snapshot: Bytes): void {
     this.native.memory.lend(snapshot, (at, size) => {
       this.native.c.rollbackExplain(this.address, at, size);
@@ -128,7 +128,6 @@ function destroyer({ c, callbacks }: Native, { beforeStep = NULL }: Partial<abi.
 
 export function createWorldPeer(
   world: World,
-  model: Pointer,
   { beforeStep, ...options }: WorldPeerOptions,
 ): RollbackPeer<Uint8Array, StepOutput> {
   const { native, address } = world;
@@ -138,7 +137,7 @@ export function createWorldPeer(
     beforeStep?.(world, Array.from({ length: playerCount }, inputOf));
   });
   return new RollbackPeer(world, {
-    def: { ...options, world: address, model, beforeStep: callback },
+    def: { ...options, world: address, beforeStep: callback },
     placeInput: (input) =>
       input.byteLength === inputSize ? native.memory.copyIn(input) : refuse('input', `${inputSize} bytes`, input),
     liftOutput: ({ physics }) => liftStepOutput(native, physics),

@@ -31,12 +31,10 @@ function snapshotCalls({ native: { c } }: Handle, model: Pointer): SnapshotCalls
 /** The changing state of one model. A call that throws changes nothing. */
 export class World extends Simulation {
   readonly bodyCount: number;
-  readonly #model: Pointer;
 
   /** @internal */
   constructor(handle: Handle, model: Pointer, owner?: Resource) {
     super('world', handle, snapshotCalls(handle, model), owner);
-    this.#model = model;
     this.bodyCount = this.native.c.modelGetInfo(model).bodyCount;
   }
 
@@ -135,7 +133,7 @@ export class World extends Simulation {
 
   /** A rollback peer that starts at the present frame. From then on only the peer may change this world. */
   createPeer(options: WorldPeerOptions): RollbackPeer<Uint8Array, StepOutput> {
-    return createWorldPeer(this, this.#model, options);
+    return createWorldPeer(this, options);
   }
 
   #cast(fill: (hit: Pointer) => void): abi.Hit | null {

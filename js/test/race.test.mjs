@@ -78,7 +78,7 @@ test('a peer with late inputs rolls back to the hashes of a straight run', () =>
   peer.correct();
   peer.addHash(60, straight.hash());
 
-  const { confirmedFrame, rollbacks, desync } = peer.getStatus();
+  const { confirmedFrame, rollbacks, desync } = peer.getInfo();
   assert.deepEqual([confirmedFrame, desync, rollbacks > 0], [60, null, true]);
   assert.equal(peer.confirmedHash(60), straight.hash());
   assert.deepEqual(peer.confirmedSnapshot(60), straight.save());
@@ -104,8 +104,8 @@ test("a bare world's peer applies inputs through a callback, and explains a desy
   }
   ours.explain(theirs.confirmedSnapshot(4));
 
-  assert.deepEqual(ours.getStatus().desync, { frame: 4, difference: { body: 0, field: 'position.x' } });
-  assert.equal(theirs.getStatus().desync, null);
+  assert.deepEqual(ours.getInfo().desync, { frame: 4, difference: { body: 0, field: 'position.x' } });
+  assert.equal(theirs.getInfo().desync, null);
   refuses(() => ours.addInput(0, 5, Uint8Array.of(1)), 'argument', /2 bytes/);
 });
 

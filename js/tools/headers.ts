@@ -78,7 +78,7 @@ function readStruct(node: AstNode, layouts: Map<string, number[]>): Struct {
   }
   const [size, ...offsets] = layout;
   const placed = fields.map((field, i) => ({ ...readField(field), offset: offsets[i] }));
-  return { name, comment: commentOf(node), size, fields: placed };
+  return { name, comment: commentOf(node), size, fields: placed.filter((field) => field.name !== 'reserved') };
 }
 
 function readEnum(node: AstNode): Enum {

@@ -89,6 +89,16 @@ chi_status chi_check_id(const char *kind, uint32_t index, size_t count, chi_erro
     return chi_fail(error, CHI_ERROR_ARGUMENT, "%s %u does not exist: ids are below %zu", kind, index, count);
 }
 
+chi_status chi_check_reserved(const uint64_t *words, size_t size, chi_error *error) {
+    for (size_t i = 0; i < size / sizeof *words; i++) {
+        if (words[i]) {
+            return chi_fail(error, CHI_ERROR_ARGUMENT,
+                            "reserved is not zero: start from the default function, or link a later release");
+        }
+    }
+    return CHI_OK;
+}
+
 chi_status chi_check_allocator(const chi_allocator *allocator, chi_error *error) {
     if (allocator && (!allocator->allocate || !allocator->release)) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "an allocator needs both allocate and release");

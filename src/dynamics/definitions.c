@@ -37,6 +37,7 @@ chi_magnet_def chi_default_magnet_def(void) {
 }
 
 chi_status chi_check_settings(const chi_settings *settings, chi_error *error) {
+    CHI_TRY(CHECK_RESERVED(settings, error));
     CHI_TRY(chi_check_length("gravity", settings->gravity, MAX_GRAVITY, error));
     CHI_TRY(chi_check_whole("substeps", settings->substeps, 1, 1024, error));
     CHI_TRY(chi_check_whole("solver_iterations", settings->solver_iterations, 1, 10000, error));
@@ -73,6 +74,7 @@ static chi_status check_motion(chi_motion *motion, chi_body_type type, chi_error
 }
 
 chi_status chi_check_body(chi_body_def *def, chi_error *error) {
+    CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(chi_check_whole("type", def->type, CHI_BODY_FIXED, CHI_BODY_DYNAMIC, error));
     CHI_TRY(chi_check_vector("position", def->position, MAX_COORDINATE, error));
     CHI_TRY(chi_check_rotation("rotation", &def->rotation, error));
@@ -88,6 +90,7 @@ chi_status chi_check_body(chi_body_def *def, chi_error *error) {
 }
 
 chi_status chi_check_material(const chi_material *material, chi_error *error) {
+    CHI_TRY(CHECK_RESERVED(material, error));
     CHI_TRY(chi_check_range("friction", material->friction, 0, MAX_FRICTION, error));
     CHI_TRY(chi_check_range("restitution", material->restitution, 0, 1, error));
     CHI_TRY(chi_check_range("rolling_resistance", material->rolling_resistance, 0, MAX_FRICTION, error));
@@ -142,6 +145,7 @@ static chi_status check_mesh(const chi_collider_def *def, chi_body_type body_typ
 }
 
 chi_status chi_check_collider(chi_collider_def *def, chi_body_type body_type, chi_error *error) {
+    CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(chi_check_whole("shape.type", def->shape.type, CHI_SHAPE_SPHERE, CHI_SHAPE_MESH, error));
     CHI_TRY(chi_check_vector("position", def->position, MAX_COORDINATE, error));
     CHI_TRY(chi_check_rotation("rotation", &def->rotation, error));
@@ -168,6 +172,7 @@ chi_status chi_check_motor(const chi_motor *motor, chi_error *error) {
 }
 
 chi_status chi_check_hinge(chi_hinge_def *def, chi_error *error) {
+    CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(chi_check_vector("anchor", def->anchor, MAX_COORDINATE, error));
     CHI_TRY(chi_check_direction("axis", &def->axis, error));
     if (!def->limited) {
@@ -180,6 +185,7 @@ chi_status chi_check_hinge(chi_hinge_def *def, chi_error *error) {
 }
 
 chi_status chi_check_magnet(const chi_magnet_def *def, chi_error *error) {
+    CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(chi_check_vector("position", def->position, MAX_COORDINATE, error));
     CHI_TRY(chi_check_range("strength", def->strength, 0, MAX_FORCE, error));
     return chi_check_range("range", def->range, 0, MAX_COORDINATE, error);

@@ -55,8 +55,11 @@ chi_status chi_world_get_hinge(const chi_world *world, chi_hinge_id hinge, chi_h
     const model_hinge *plan = &world->model->hinges[hinge.index];
     const hinge_state *now = &world->state.hinges[plan->link];
     spatial impulse = plan->report_load ? world->stepper->ledgers[plan->link].frame : (spatial){ZERO, ZERO};
-    *state = (chi_hinge_state){now->angle, now->speed, now->motor, mul(impulse.linear, CHI_FRAMES_PER_SECOND),
-                               mul(impulse.angular, CHI_FRAMES_PER_SECOND)};
+    *state = (chi_hinge_state){.angle = now->angle,
+                               .speed = now->speed,
+                               .motor = now->motor,
+                               .force = mul(impulse.linear, CHI_FRAMES_PER_SECOND),
+                               .torque = mul(impulse.angular, CHI_FRAMES_PER_SECOND)};
     return CHI_OK;
 }
 

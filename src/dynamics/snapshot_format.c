@@ -18,7 +18,7 @@ _Static_assert(2 * MAX_DEFINITIONS < 1U << (7U * MAX_ROW_STEP_SIZE), "a base add
 void chi_snapshot_begin(byte_writer *writer, const chi_model *model) {
     const char *physics = chi_physics_version();
     size_t length = strlen(physics);
-    uint8_t settings[sizeof(chi_settings)];
+    uint8_t settings[SETTINGS_SIZE];
     record_convert(&chi_settings_layout, settings, &model->settings);
     write_raw(writer, MAGIC, MAGIC_SIZE);
     write_u32(writer, FORMAT_VERSION);
@@ -62,7 +62,7 @@ static chi_status check_envelope(const uint8_t *bytes, size_t size, snapshot_sou
 }
 
 static chi_status check_settings(const chi_model *model, const uint8_t *theirs, chi_error *error) {
-    uint8_t ours[sizeof(chi_settings)];
+    uint8_t ours[SETTINGS_SIZE];
     record_convert(&chi_settings_layout, ours, &model->settings);
     record_difference found;
     if (chi_record_differs(&chi_settings_layout, ours, theirs, &found)) {

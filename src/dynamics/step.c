@@ -174,6 +174,6 @@ chi_step_output chi_world_step(chi_world *world) {
     uint32_t event_count = merge_events(world);
     chi_leave_float_mode(host_mode);
     const tally *sum = &between.tally;
-    return (chi_step_output){work->events,   event_count,       sum->caps,   sum->hits,      sum->stops,
-                             sum->lost_time, sum->deepest_sink, sum->solves, sum->iterations};
+    return (chi_step_output){work->events,   event_count,       sum->caps,   sum->hits,       sum->stops,
+                             sum->lost_time, sum->deepest_sink, sum->solves, sum->iterations, {0}};
 }

@@ -85,7 +85,7 @@ static const record_field settings_fields[] = {
 
 _Static_assert(sizeof(bool) == 1 && sizeof(chi_motor_mode) == 4, "a record is stored as it lies in memory");
 _Static_assert(sizeof(root_state) == 104 && sizeof(hinge_state) <= 48 && sizeof(load_state) == 48 &&
-                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && sizeof(chi_settings) == 72,
+                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && SETTINGS_SIZE == 72,
                "list the new field here, and give the snapshot format a new version");
 
 #define LAYOUT(fields, size) {fields, COUNT_OF(fields), size}
@@ -103,7 +103,7 @@ const record_layout chi_table_layouts[TABLE_COUNT] = {
     [TABLE_CONTACTS] = LAYOUT(contact_fields, sizeof(contact_state)),
 };
 
-const record_layout chi_settings_layout = LAYOUT(settings_fields, sizeof(chi_settings));
+const record_layout chi_settings_layout = LAYOUT(settings_fields, SETTINGS_SIZE);
 
 #define VIEW(items, row_count) ((table_view){(uint8_t *)(items) + offset, sizeof *(items), row_count})
 

@@ -108,6 +108,8 @@ void chi_world_destroy(chi_world *world) {
     }
 }
 
+const chi_model *chi_world_model(const chi_world *world) { return world ? world->model : NULL; }
+
 uint64_t chi_world_frame(const chi_world *world) { return world ? world->state.frame : 0; }
 
 void chi_world_forget_output(chi_world *world) {

@@ -1,5 +1,6 @@
 /* The container, the file's demands on its reader, and the stages of opening. */
 #include "base/bytes.h"
+#include "base/check.h"
 #include "import/gltf_storage.h"
 #include "import/words.h"
 
@@ -111,6 +112,7 @@ chi_status chi_gltf_open(const void *bytes, size_t size, const chi_bake_options 
     if (!storage) {
         return chi_out_of_memory(error);
     }
+    CHI_TRY(CHECK_RESERVED(&model->options, error));
     gltf_span text;
     CHI_TRY(chi_gltf_split((gltf_span){bytes, bytes ? size : 0}, &text, &storage->chunk, error));
     model->finished = storage->binary = text.bytes != bytes;

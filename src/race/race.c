@@ -16,6 +16,7 @@ chi_race_def chi_default_race_def(void) {
 
 static chi_status check_def(const chi_race_def *def, chi_error *error) {
     CHI_TRY(check_present("the race's definition", def, error));
+    CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(check_present("the race's track", def->track, error));
     CHI_TRY(chi_check_whole("the number of cars", def->car_count, 1, CHI_MAX_CARS, error));
     CHI_TRY(chi_check_whole("the number of laps", def->laps, 0, MAX_LAPS, error));

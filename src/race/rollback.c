@@ -1,6 +1,6 @@
 #include "chicane/rollback.h"
 
-#include "base/error.h"
+#include "base/check.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -30,7 +30,7 @@ struct chi_rollback {
     size_t snapshot_capacity;
     uint64_t first_frame;
     uint64_t first_wrong; /* the earliest frame that was stepped with a wrong prediction */
-    chi_rollback_status status;
+    chi_rollback_info info;
 
     /* Two rings, indexed by frame. The news reach a window behind the confirmed frame, for the
      * self-test, and WINDOWS_AHEAD before it. */
@@ -81,8 +81,8 @@ static void rewind_to(chi_rollback *peer, uint64_t frame) {
     } else {
         chi_world_restore_own(peer->def.world, from->bytes, from->size, NULL);
     }
-    peer->status.rollbacks++;
-    peer->status.resimulated_frames += peer->status.frame - frame;
+    peer->info.rollbacks++;
+    peer->info.resimulated_frames += peer->info.frame - frame;
 }
 
 static void predict(chi_rollback *peer, frame_news *news) {
@@ -117,22 +117,22 @@ static chi_race_output step(chi_rollback *peer, uint64_t frame, saved_frame *res
 
 /* False if an earlier one is known already. */
 static bool report_desync(chi_rollback *peer, uint64_t frame) {
-    if (peer->status.desync.found && peer->status.desync.frame <= frame) {
+    if (peer->info.desync.found && peer->info.desync.frame <= frame) {
         return false;
     }
     const saved_frame *ours = saved_at(peer, frame);
     memcpy(peer->evidence.bytes, ours->bytes, ours->size);
     peer->evidence.size = ours->size;
     peer->evidence.hash = ours->hash;
-    peer->status.desync = (chi_desync){.found = true, .frame = frame, .difference.body = {CHI_NONE}};
+    peer->info.desync = (chi_desync){.found = true, .frame = frame, .difference.body = {CHI_NONE}};
     return true;
 }
 
 static void confirm(chi_rollback *peer) {
-    chi_rollback_status *status = &peer->status;
-    while (status->confirmed_frame < status->frame && status->confirmed_frame < peer->first_wrong &&
-           news_at(peer, status->confirmed_frame)->real == all_players(peer)) {
-        uint64_t frame = ++status->confirmed_frame;
+    chi_rollback_info *info = &peer->info;
+    while (info->confirmed_frame < info->frame && info->confirmed_frame < peer->first_wrong &&
+           news_at(peer, info->confirmed_frame)->real == all_players(peer)) {
+        uint64_t frame = ++info->confirmed_frame;
         const frame_news *news = news_at(peer, frame);
         if (news->remotes_disagree || (news->has_remote_hash && news->remote_hash != saved_at(peer, frame)->hash)) {
             report_desync(peer, frame);
@@ -142,7 +142,7 @@ static void confirm(chi_rollback *peer) {
 
 /* Returns the output of the last step, since it has overwritten the first one's events. */
 static chi_race_output test_self(chi_rollback *peer) {
-    uint64_t end = peer->status.frame;
+    uint64_t end = peer->info.frame;
     uint64_t start = end - peer->first_frame > peer->def.self_test ? end - peer->def.self_test : peer->first_frame;
     chi_race_output output = {0};
     rewind_to(peer, start);
@@ -166,7 +166,7 @@ void chi_rollback_correct(chi_rollback *peer) {
         return;
     }
     rewind_to(peer, peer->first_wrong);
-    for (uint64_t frame = peer->first_wrong; frame < peer->status.frame; frame++) {
+    for (uint64_t frame = peer->first_wrong; frame < peer->info.frame; frame++) {
         step(peer, frame, saved_at(peer, frame + 1));
     }
     peer->first_wrong = NO_FRAME;
@@ -175,10 +175,10 @@ void chi_rollback_correct(chi_rollback *peer) {
 
 bool chi_rollback_advance(chi_rollback *peer, chi_race_output *output) {
     chi_rollback_correct(peer);
-    if (!peer || peer->status.frame - peer->status.confirmed_frame >= peer->def.window) {
+    if (!peer || peer->info.frame - peer->info.confirmed_frame >= peer->def.window) {
         return false;
     }
-    uint64_t frame = peer->status.frame++;
+    uint64_t frame = peer->info.frame++;
     chi_race_output result = step(peer, frame, saved_at(peer, frame + 1));
     if (peer->def.self_test) {
         result = test_self(peer);
@@ -191,7 +191,7 @@ bool chi_rollback_advance(chi_rollback *peer, chi_race_output *output) {
 }
 
 static chi_status check_not_too_early(const chi_rollback *peer, uint64_t frame, chi_error *error) {
-    uint64_t confirmed = peer->status.confirmed_frame;
+    uint64_t confirmed = peer->info.confirmed_frame;
     if (frame > confirmed && frame - confirmed >= (uint64_t)WINDOWS_AHEAD * peer->def.window) {
         return chi_fail(error, CHI_ERROR_LIMIT, "frame %llu is too far past the confirmed frame %llu",
                         (unsigned long long)frame, (unsigned long long)confirmed);
@@ -208,7 +208,7 @@ chi_status chi_rollback_add_input(chi_rollback *peer, uint32_t player, uint64_t 
         return chi_fail(error, CHI_ERROR_ARGUMENT, "there is no player %u among %u", player, peer->def.player_count);
     }
     CHI_TRY(check_not_too_early(peer, frame, error));
-    if (frame < peer->status.confirmed_frame && peer->news[frame % peer->news_count].frame != frame) {
+    if (frame < peer->info.confirmed_frame && peer->news[frame % peer->news_count].frame != frame) {
         return CHI_OK; /* a repeat, too old to compare */
     }
     frame_news *news = news_at(peer, frame);
@@ -218,7 +218,7 @@ chi_status chi_rollback_add_input(chi_rollback *peer, uint32_t player, uint64_t 
         return chi_fail(error, CHI_ERROR_MISMATCH, "player %u already gave another input for frame %llu", player,
                         (unsigned long long)frame);
     }
-    if (differs && frame < peer->status.frame && frame < peer->first_wrong) {
+    if (differs && frame < peer->info.frame && frame < peer->first_wrong) {
         peer->first_wrong = frame;
     }
     memcpy(stored, input, peer->def.input_size);
@@ -227,22 +227,20 @@ chi_status chi_rollback_add_input(chi_rollback *peer, uint32_t player, uint64_t 
     return CHI_OK;
 }
 
-chi_rollback_status chi_rollback_get_status(const chi_rollback *peer) {
-    return peer ? peer->status : (chi_rollback_status){0};
-}
+chi_rollback_info chi_rollback_get_info(const chi_rollback *peer) { return peer ? peer->info : (chi_rollback_info){0}; }
 
 chi_status chi_rollback_get_confirmed(const chi_rollback *peer, uint64_t frame, chi_confirmed_frame *confirmed,
                                       chi_error *error) {
     if (!peer || !confirmed) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the peer or the result is NULL");
     }
-    const chi_rollback_status *status = &peer->status;
+    const chi_rollback_info *info = &peer->info;
     const saved_frame *saved = saved_at(peer, frame);
-    if (status->desync.found && frame == status->desync.frame) {
+    if (info->desync.found && frame == info->desync.frame) {
         saved = &peer->evidence;
-    } else if (frame > status->confirmed_frame) {
+    } else if (frame > info->confirmed_frame) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "frame %llu is not confirmed yet", (unsigned long long)frame);
-    } else if (frame < peer->first_frame || status->frame - frame >= peer->saved_count) {
+    } else if (frame < peer->first_frame || info->frame - frame >= peer->saved_count) {
         return chi_fail(error, CHI_ERROR_LIMIT, "frame %llu is not in the history", (unsigned long long)frame);
     }
     *confirmed = (chi_confirmed_frame){saved->hash, saved->bytes, saved->size};
@@ -250,7 +248,7 @@ chi_status chi_rollback_get_confirmed(const chi_rollback *peer, uint64_t frame, 
 }
 
 chi_status chi_rollback_add_hash(chi_rollback *peer, uint64_t frame, uint64_t hash, chi_error *error) {
-    if (peer && frame > peer->status.confirmed_frame) {
+    if (peer && frame > peer->info.confirmed_frame) {
         CHI_TRY(check_not_too_early(peer, frame, error));
         frame_news *news = news_at(peer, frame);
         news->remotes_disagree |= news->has_remote_hash && news->remote_hash != hash;
@@ -267,21 +265,23 @@ chi_status chi_rollback_add_hash(chi_rollback *peer, uint64_t frame, uint64_t ha
 }
 
 chi_status chi_rollback_explain(chi_rollback *peer, const void *snapshot, size_t size, chi_error *error) {
-    if (!peer || !peer->status.desync.found) {
+    if (!peer || !peer->info.desync.found) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "there is no desync to explain");
     }
     const saved_frame *ours = &peer->evidence;
-    chi_difference *difference = &peer->status.desync.difference;
+    chi_difference *difference = &peer->info.desync.difference;
     if (peer->def.race) {
         return chi_race_compare_snapshots(peer->def.race, ours->bytes, ours->size, snapshot, size, difference, error);
     }
-    return chi_model_compare_snapshots(peer->def.model, ours->bytes, ours->size, snapshot, size, difference, error);
+    const chi_model *model = chi_world_model(peer->def.world);
+    return chi_model_compare_snapshots(model, ours->bytes, ours->size, snapshot, size, difference, error);
 }
 
 static chi_status check_def(const chi_rollback_def *def, chi_error *error) {
-    if (!def || (!def->race && (!def->world || !def->model))) {
-        return chi_fail(error, CHI_ERROR_ARGUMENT, "a rollback peer needs a race, or a world and its model");
+    if (!def || (!def->race && !def->world)) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "a rollback peer needs a race or a world");
     }
+    CHI_TRY(CHECK_RESERVED(def, error));
     if (!def->race && (def->player_count > MAX_PLAYERS || def->input_size > MAX_INPUT_SIZE)) {
         return chi_fail(error, CHI_ERROR_LIMIT, "a rollback peer takes at most %d players and inputs of %d bytes",
                         MAX_PLAYERS, MAX_INPUT_SIZE);
@@ -309,12 +309,12 @@ static void adopt(chi_rollback *peer, const chi_rollback_def *def) {
         peer->def.input_size = sizeof(chi_input);
         peer->snapshot_capacity = info.snapshot_capacity;
     } else {
-        peer->snapshot_capacity = chi_model_snapshot_capacity(def->model);
+        peer->snapshot_capacity = chi_model_snapshot_capacity(chi_world_model(def->world));
     }
     peer->first_frame = chi_world_frame(peer->def.world);
     peer->first_wrong = NO_FRAME;
-    peer->status.frame = peer->first_frame;
-    peer->status.confirmed_frame = peer->first_frame;
+    peer->info.frame = peer->first_frame;
+    peer->info.confirmed_frame = peer->first_frame;
 }
 
 static bool allocate_rings(chi_rollback *peer) {
@@ -339,7 +339,7 @@ static bool allocate_rings(chi_rollback *peer) {
 }
 
 chi_rollback *chi_rollback_create(const chi_rollback_def *def, const chi_allocator *allocator, chi_error *error) {
-    if (check_def(def, error) != CHI_OK) {
+    if (check_def(def, error) != CHI_OK || chi_check_allocator(allocator, error) != CHI_OK) {
         return NULL;
     }
     arena memory = chi_arena(allocator);

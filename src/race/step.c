@@ -126,5 +126,5 @@ chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
     }
     announce_finishes(race);
     chi_leave_float_mode(host_mode);
-    return (chi_race_output){physics, race->events, race->event_count};
+    return (chi_race_output){.physics = physics, .events = race->events, .event_count = race->event_count};
 }

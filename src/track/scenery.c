@@ -8,7 +8,8 @@ static chi_body_id add_body(chi_builder *builder, chi_body_def def, chi_pose pos
 
 static void add_magnets(chi_builder *builder, chi_body_id body, const track_magnet *magnets, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        chi_magnet_def def = {body, magnets[i].position, magnets[i].strength, magnets[i].range};
+        chi_magnet_def def = {
+            .body = body, .position = magnets[i].position, .strength = magnets[i].strength, .range = magnets[i].range};
         chi_builder_add_magnet(builder, &def);
     }
 }

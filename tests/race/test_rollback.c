@@ -74,7 +74,7 @@ static void leave(void) {
 }
 
 static void send(player *self, uint64_t tick, dice *random) {
-    chi_rollback_status status = chi_rollback_get_status(self->peer);
+    chi_rollback_info status = chi_rollback_get_info(self->peer);
     packet *out = &self->outbox[tick % IN_FLIGHT];
     *out = (packet){
         .first_input = self->acknowledged, .inputs_end = status.frame, .confirmed_frame = status.confirmed_frame};
@@ -107,7 +107,7 @@ static void take_turn(uint32_t index, uint64_t tick, uint64_t last_frame, dice *
         }
     }
     chi_rollback_correct(self->peer);
-    uint64_t frame = chi_rollback_get_status(self->peer).frame;
+    uint64_t frame = chi_rollback_get_info(self->peer).frame;
     if (frame < last_frame) {
         expect_ok(chi_rollback_add_input(self->peer, index, frame, &self->script[frame], NULL));
         chi_rollback_advance(self->peer, NULL);
@@ -142,7 +142,7 @@ YARD_TEST(two_peers_agree_over_a_bad_link) {
     }
     assert_true(yard_car(place, 0).laps > 2);
     for (int i = 0; i < 2; i++) {
-        chi_rollback_status status = chi_rollback_get_status(players[i].peer);
+        chi_rollback_info status = chi_rollback_get_info(players[i].peer);
         assert_false(status.desync.found);
         assert_int_equal(status.confirmed_frame, MOST_FRAMES);
         assert_true(status.rollbacks > 200);
@@ -162,13 +162,13 @@ YARD_TEST(a_planted_bit_is_reported_by_frame_body_and_field) {
     planted_frame = 37;
     play_over_link(place, 200, &victim);
     for (int i = 0; i < 2; i++) {
-        chi_desync desync = chi_rollback_get_status(players[i].peer).desync;
+        chi_desync desync = chi_rollback_get_info(players[i].peer).desync;
         assert_true(desync.found);
         assert_int_equal(desync.frame, planted_frame);
         chi_confirmed_frame theirs;
         expect_ok(chi_rollback_get_confirmed(players[!i].peer, desync.frame, &theirs, NULL));
         expect_ok(chi_rollback_explain(players[i].peer, theirs.snapshot, theirs.snapshot_size, NULL));
-        desync = chi_rollback_get_status(players[i].peer).desync;
+        desync = chi_rollback_get_info(players[i].peer).desync;
         assert_int_equal(desync.difference.body.index, victim.index);
         assert_string_equal(desync.difference.field, "position.z");
     }
@@ -193,15 +193,15 @@ static void push_once(void *context, chi_world *world, const void *inputs) {
 YARD_TEST(the_self_test_finds_state_that_is_not_rolled_back) {
     expect_ok(yard_start(place));
     forgetful_game game = {yard_car(place, 0).chassis, false};
-    chi_rollback_def def = {.world = place->world, .model = chi_race_model(place->race), .window = 3, .self_test = 3};
+    chi_rollback_def def = {.world = place->world, .window = 3, .self_test = 3};
     def.before_step = push_once;
     def.context = &game;
     place->peer = chi_rollback_create(&def, NULL, NULL);
     for (int frame = 0; frame < 10; frame++) {
-        assert_int_equal(chi_rollback_get_status(place->peer).desync.found, frame > 5);
+        assert_int_equal(chi_rollback_get_info(place->peer).desync.found, frame > 5);
         assert_true(chi_rollback_advance(place->peer, NULL));
     }
-    chi_desync desync = chi_rollback_get_status(place->peer).desync;
+    chi_desync desync = chi_rollback_get_info(place->peer).desync;
     assert_true(desync.frame == 6 && desync.difference.differs && desync.difference.body.index == game.body.index);
 }
 
@@ -213,7 +213,7 @@ YARD_TEST(the_window_and_the_history_have_ends) {
     place->peer = peer;
     while (chi_rollback_advance(peer, NULL)) {
     }
-    assert_int_equal(chi_rollback_get_status(peer).frame, 7 + 4);
+    assert_int_equal(chi_rollback_get_info(peer).frame, 7 + 4);
     assert_int_equal(chi_rollback_add_input(peer, 1, 7, &COAST, NULL), CHI_ERROR_ARGUMENT);
     assert_int_equal(chi_rollback_add_input(peer, 0, 7 + 16, &COAST, NULL), CHI_ERROR_LIMIT);
     assert_int_equal(chi_rollback_add_hash(peer, UINT64_MAX, 0, NULL), CHI_ERROR_LIMIT);
@@ -223,7 +223,7 @@ YARD_TEST(the_window_and_the_history_have_ends) {
     assert_int_equal(chi_rollback_add_input(peer, 0, 9, &FULL_THROTTLE, NULL), CHI_ERROR_MISMATCH);
     while (chi_rollback_advance(peer, NULL)) {
     }
-    chi_rollback_status status = chi_rollback_get_status(peer);
+    chi_rollback_info status = chi_rollback_get_info(peer);
     assert_true(status.confirmed_frame == 23 && status.frame == 27 && status.rollbacks == 0);
     chi_confirmed_frame confirmed;
     expect_ok(chi_rollback_get_confirmed(peer, 21, &confirmed, NULL));

@@ -143,7 +143,7 @@ YARD_TEST(works_stays_sound) {
     }
     play(&run, frames);
 
-    chi_rollback_status status = chi_rollback_get_status(place->peer);
+    chi_rollback_info status = chi_rollback_get_info(place->peer);
     print_message("%.0f frames, %.0f rollbacks, %.0f laps, %.0f shots, %.0f breaks, %.0f respawns\n", (double)frames,
                   (double)status.rollbacks, (double)run.events[CHI_RACE_LAP], (double)run.events[CHI_RACE_SHOT],
                   (double)run.events[CHI_RACE_BREAK], (double)run.events[CHI_RACE_RESPAWN]);

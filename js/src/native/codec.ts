@@ -198,6 +198,7 @@ export function struct<T>(size: number, layout: { [K in keyof T]: [offset: numbe
 
   function write(memory: Memory, at: Pointer, value: unknown, name: string): void {
     const given = fieldsOf(value, name, keys);
+    memory.bytes.fill(0, at, at + size); // C refuses a definition whose reserved words are not zero
     for (const { key, offset, codec } of fields) {
       codec.write(memory, at + offset, given[key], `${name}.${key}`);
     }

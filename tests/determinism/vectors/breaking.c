@@ -210,7 +210,7 @@ YARD_VECTOR(mispredicted_break) {
     }
     chi_rollback_correct(place->peer);
 
-    chi_rollback_status status = chi_rollback_get_status(place->peer);
+    chi_rollback_info status = chi_rollback_get_info(place->peer);
     EXPECT(status.rollbacks == 1 && status.resimulated_frames == 10 && status.confirmed_frame == 105);
     EXPECT(latecomer.frame == 100 && latecomer.event.index == shooter.event.index && latecomer.event.car == 0);
     EXPECT(latecomer.impact.body.index == shooter.impact.body.index &&
