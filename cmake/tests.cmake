@@ -33,6 +33,9 @@ foreach(test ${tests})
   endif()
 endforeach()
 
+file(GLOB tour CONFIGURE_DEPENDS tests/api/tour_*.c)
+target_sources(test_api PRIVATE ${tour})
+
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
 foreach(example ${examples})
   get_filename_component(name ${example} NAME_WE)

@@ -108,6 +108,7 @@ chi_bake_options chi_default_bake_options(void) { return (chi_bake_options){.sca
 chi_status chi_gltf_open(const void *bytes, size_t size, const chi_bake_options *options,
                          const chi_allocator *allocator, gltf *model, chi_error *error) {
     *model = (gltf){.memory = chi_arena(allocator), .options = options ? *options : chi_default_bake_options()};
+    CHI_TRY(chi_check_allocator(allocator, error));
     struct gltf_storage *storage = model->storage = ARENA_NEW(&model->memory, struct gltf_storage, 1);
     if (!storage) {
         return chi_out_of_memory(error);

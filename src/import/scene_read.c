@@ -1,5 +1,7 @@
+#include "base/float_mode.h"
 #include "import/scene.h"
 
+#include "base/check.h"
 #include "import/collider_fields.h"
 
 enum { SCENE_VERSION = 1, MAX_SCENE_ITEMS = 1 << 18 };
@@ -215,8 +217,12 @@ static chi_status read_scene(const field_reader *reader, chi_scene *scene) {
 }
 
 chi_scene *chi_scene_read(const void *bytes, size_t size, const chi_allocator *allocator, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     if (!bytes && size > 0) {
         chi_set_error(error, CHI_ERROR_ARGUMENT, "the scene's bytes are NULL");
+        return NULL;
+    }
+    if (chi_check_allocator(allocator, error) != CHI_OK) {
         return NULL;
     }
     arena memory = chi_arena(allocator), text_memory = chi_arena(allocator);

@@ -1,4 +1,5 @@
 /* Bake and admit. The manifest is the last buffer view of a baked file, and an extension of the root names it. */
+#include "base/float_mode.h"
 #include "import/bake/baker.h"
 #include "import/gltf_storage.h"
 #include "import/words.h"
@@ -82,6 +83,7 @@ static chi_track *finish(gltf *model, chi_track *track, chi_status status) {
 
 chi_track *chi_track_bake(const void *source, size_t size, const chi_bake_options *options, uint8_t **baked,
                           size_t *baked_size, const chi_allocator *allocator, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     if (baked && !baked_size) {
         chi_set_error(error, CHI_ERROR_ARGUMENT, "baked bytes are asked for, but not their size");
         return NULL;
@@ -130,6 +132,7 @@ static chi_status admit(gltf *model, chi_track **track, chi_error *error) {
 
 chi_track *chi_track_admit(const void *baked, size_t size, const char *cid, const chi_allocator *allocator,
                            chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     char actual[CHI_CID_SIZE] = "";
     if (baked && size <= CHI_MAX_TRACK_BYTES) {
         chi_compute_cid(baked, size, actual);

@@ -1,4 +1,6 @@
 /* Reads a race into a render frame's channels. */
+#include "base/check.h"
+#include "base/float_mode.h"
 #include "present/frame.h"
 
 #include "base/error.h"
@@ -102,6 +104,8 @@ static bool race_fits(const chi_stage *stage, const chi_race *race) {
 
 chi_status chi_render_frame_capture(chi_render_frame *frame, const chi_race *race, const chi_race_event *events,
                                     uint32_t event_count, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    CHI_TRY(check_present("the render frame", frame, error));
     const chi_stage *stage = frame->stage;
     if (!race || !race_fits(stage, race)) {
         return chi_fail(error, CHI_ERROR_MISMATCH, "the race has other cars or entities than the render frame's stage");

@@ -120,6 +120,9 @@ void chi_frame_derive(chi_render_frame *frame) {
 }
 
 chi_render_view chi_render_frame_get_view(const chi_render_frame *frame) {
+    if (!frame) {
+        return (chi_render_view){0};
+    }
     const chi_stage_info *info = &frame->stage->info;
     return (chi_render_view){.frame = frame->number,
                              .poses = (const double *)frame->poses,

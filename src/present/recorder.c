@@ -87,6 +87,7 @@ static chi_status check_next(const chi_recorder *recorder, const chi_race *race,
 
 chi_status chi_recorder_add(chi_recorder *recorder, const chi_race *race, const chi_input *inputs,
                             const chi_race_event *events, uint32_t event_count, chi_error *error) {
+    CHI_TRY(check_present("the recorder", recorder, error));
     CHI_TRY(check_next(recorder, race, error));
     if (!inputs) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the recorder needs the step's inputs");
@@ -140,6 +141,7 @@ void chi_recorder_destroy(chi_recorder *recorder) {
 }
 
 chi_status chi_recorder_finish(chi_recorder *recorder, chi_error *error) {
+    CHI_TRY(check_present("the recorder", recorder, error));
     if (recorder->finished) {
         return CHI_OK;
     }
@@ -154,6 +156,9 @@ chi_status chi_recorder_finish(chi_recorder *recorder, chi_error *error) {
 }
 
 chi_recorded_bytes chi_recorder_take(chi_recorder *recorder) {
+    if (!recorder) {
+        return (chi_recorded_bytes){0};
+    }
     chi_recorded_bytes taken = {recorder->pending.items, recorder->pending.count};
     recorder->taken += taken.size;
     recorder->pending.count = 0;

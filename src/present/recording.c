@@ -190,10 +190,13 @@ void chi_recording_destroy(chi_recording *recording) {
     chi_arena_release(&recording->memory);
 }
 
-chi_recording_info chi_recording_get_info(const chi_recording *recording) { return recording->info; }
+chi_recording_info chi_recording_get_info(const chi_recording *recording) {
+    return recording ? recording->info : (chi_recording_info){0};
+}
 
 chi_status chi_recording_seek(chi_recording *recording, uint64_t number, chi_render_frame *frame, uint64_t *hash,
                               chi_error *error) {
+    CHI_TRY(check_present("the recording", recording, error));
     CHI_TRY(chi_frame_check_stage(frame, recording->stage, error));
     if (number > recording->info.last_frame) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the recording ends at frame %llu, before %llu",

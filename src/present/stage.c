@@ -1,6 +1,7 @@
 /* Lists a race's items, and lays out their channels. */
 #include "present/stage.h"
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "dynamics/definitions.h"
 #include "present/creation.h"
@@ -182,6 +183,7 @@ static chi_status fill(chi_stage *stage, const void *description, size_t size, c
         CHI_TRY(chi_read_stage_description(&reader, def->track, def, stage->cars, &stage->memory.allocator, error));
     }
     /* Only what drawing needs. The rest is checked when a race is made, which a replay never does. */
+    CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(chi_check_whole("the number of cars", def->car_count, 1, CHI_MAX_CARS, error));
     CHI_TRY(chi_check_range("the top speed", def->top_speed, 0, HUGE_VALUE, error));
     CHI_TRY(chi_check_settings(&def->settings, error));
@@ -199,6 +201,7 @@ static chi_status fill(chi_stage *stage, const void *description, size_t size, c
 
 static chi_stage *make(const chi_race_def *def, const void *description, size_t size, const chi_allocator *allocator,
                        chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     chi_error ignored;
     error = error ? error : &ignored;
     arena memory;
@@ -238,10 +241,13 @@ void chi_stage_destroy(chi_stage *stage) {
 
 chi_race *chi_stage_create_race(const chi_stage *stage, const chi_workers *workers, const chi_allocator *allocator,
                                 chi_error *error) {
+    if (check_present("the stage", stage, error) != CHI_OK) {
+        return NULL;
+    }
     return chi_race_create(&stage->def, workers, allocator, error);
 }
 
-chi_stage_info chi_stage_get_info(const chi_stage *stage) { return stage->info; }
+chi_stage_info chi_stage_get_info(const chi_stage *stage) { return stage ? stage->info : (chi_stage_info){0}; }
 
 bool chi_stage_allows_event(const chi_stage *stage, const chi_race_event *event) {
     bool has_car = event->car < stage->info.car_count;

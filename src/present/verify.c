@@ -1,6 +1,7 @@
 /* Resimulates a recording, and compares every frame's hash and wire message with the recorded ones. */
 #include "present/recording.h"
 
+#include "base/check.h"
 #include "base/error.h"
 
 typedef struct rerun {
@@ -31,6 +32,8 @@ static chi_status judge_frame(const chi_recording *recording, const rerun *run, 
 }
 
 chi_status chi_recording_verify(const chi_recording *recording, chi_verdict *verdict, chi_error *error) {
+    CHI_TRY(check_present("the recording", recording, error));
+    CHI_TRY(check_present("the verdict", verdict, error));
     chi_error ignored;
     error = error ? error : &ignored;
     if (strcmp(recording->info.physics_version, chi_physics_version()) != 0) {

@@ -1,4 +1,5 @@
 /* Turns messages from anywhere into render frames. All is read and checked before anything changes. */
+#include "base/float_mode.h"
 #include "present/wire.h"
 
 #include "present/bits.h"
@@ -137,6 +138,8 @@ static void fill_frame(const chi_wire_decoder *decoder, chi_render_frame *frame)
 
 chi_status chi_wire_decode(chi_wire_decoder *decoder, const void *bytes, size_t size, chi_render_frame *frame,
                            chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    CHI_TRY(check_present("the decoder", decoder, error));
     wire_history *history = &decoder->history;
     CHI_TRY(frame ? chi_frame_check_stage(frame, history->stage, error) : CHI_OK);
     CHI_TRY(check_envelope(history->stage, bytes, size, error));

@@ -1,4 +1,5 @@
 /* Turns render frames into messages. */
+#include "base/float_mode.h"
 #include "present/wire.h"
 
 #include "present/bits.h"
@@ -98,6 +99,9 @@ static void write_events(bit_writer *bits, const frame_events *events) {
 
 chi_status chi_wire_encode(chi_wire_encoder *encoder, const chi_render_frame *frame, bool key,
                            chi_wire_message *message, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    CHI_TRY(check_present("the encoder", encoder, error));
+    CHI_TRY(check_present("the message", message, error));
     wire_history *history = &encoder->history;
     CHI_TRY(chi_frame_check_stage(frame, history->stage, error));
     if (!frame->filled) {

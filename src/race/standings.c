@@ -1,5 +1,6 @@
 /* Reading a race. */
 #include "base/check.h"
+#include "base/float_mode.h"
 #include "race/race_fields.h"
 #include "race/rules.h"
 
@@ -30,6 +31,7 @@ static chi_status check_call(const chi_race *race, const void *state, chi_error 
 }
 
 chi_status chi_race_get_car(const chi_race *race, uint32_t car, chi_car_state *state, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_call(race, state, error));
     CHI_TRY(chi_check_id("car", car, race->plan->car_count, error));
     const car_rig *rig = &race->plan->rigs[car];
@@ -57,6 +59,7 @@ static damage damage_of(const chi_race *race, uint32_t entity) {
 }
 
 chi_status chi_race_get_entity(const chi_race *race, uint32_t entity, chi_entity_state *state, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_call(race, state, error));
     const scenery *scene = &race->plan->scene;
     CHI_TRY(chi_check_id("entity", entity, scene->entity_count, error));
@@ -73,6 +76,7 @@ chi_status chi_race_get_entity(const chi_race *race, uint32_t entity, chi_entity
 
 chi_status chi_race_get_fragment(const chi_race *race, uint32_t entity, uint32_t fragment, chi_fragment_state *state,
                                  chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_call(race, state, error));
     const scenery *scene = &race->plan->scene;
     CHI_TRY(chi_check_id("entity", entity, scene->entity_count, error));

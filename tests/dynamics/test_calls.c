@@ -1,14 +1,10 @@
 /* The API's promises that are not physics: refusals, memory and repeatability. */
+#include "support/float_mode.h"
 #include "support/ledger.h"
 #include "support/yard.h"
 
 #include "chicane/query.h"
 #include "chicane/snapshot.h"
-
-#include <fenv.h>
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
 
 /* The call's last argument is `&error`. */
 #define expect_refused(call, words)                                                                                    \
@@ -208,13 +204,6 @@ TEST(worlds_stepped_in_turn_or_by_workers_agree) {
     assert_true(chi_world_hash(other) == hash_of_a_yard());
     chi_world_destroy(other);
     rig_close(&place.scene);
-}
-
-static void upset_float_mode(void) {
-    fesetround(FE_UPWARD);
-#ifdef __SSE2__
-    _mm_setcsr(_mm_getcsr() | 0x8040U); /* flush to zero, and read denormals as zero */
-#endif
 }
 
 /* Every argument is a constant or made beforehand, as the test's own arithmetic obeys the mode. */
