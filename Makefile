@@ -53,6 +53,10 @@ fuzz:
 	@scripts/setup.sh build clang
 	scripts/fuzz.sh $(TARGETS)
 
+fuzz-test:
+	@scripts/setup.sh build test clang
+	FUZZ_RUNS=500 scripts/fuzz.sh $(TARGETS)
+
 bench: program
 	@scripts/setup.sh wasm npm bench
 	bench/run.mjs $(FLAGS)
@@ -61,7 +65,7 @@ authoring: program
 	@scripts/setup.sh npm blender
 	node --test tests/import/blender.test.mjs
 
-package:
+package: viewer
 	@scripts/setup.sh build package
 	@scripts/build.sh package package
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: fuzz.sh [NAME...]   Runs the named targets of fuzz/, or all of them, for FUZZ_SECONDS each (default 300).
-# With FUZZ_RUNS it makes that many runs instead, from the seeds alone and with a fixed random seed.
+# With FUZZ_RUNS it makes that many runs instead, from the seeds alone and with a fixed random seed, in the build
+# that the sanitizers' tests use.
 # What a long run learns stays in build/fuzz/corpus, and an input that fails is left in build/fuzz/failures.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -9,7 +10,9 @@ names=("$@")
 if ((!$#)); then
   mapfile -t names < <(basename -s .c fuzz/*.c)
 fi
-scripts/build.sh fuzz "${names[@]/#/fuzz_}"
+preset=${FUZZ_RUNS:+sanitizers}
+preset=${preset:-fuzz}
+scripts/build.sh "$preset" "${names[@]/#/fuzz_}"
 mkdir -p build/fuzz/failures
 
 status=0
@@ -27,7 +30,7 @@ for name in "${names[@]}"; do
     cp $(<"fuzz/$name.seeds") "$corpus"
   fi
   log=build/fuzz/$name.log
-  if "build/fuzz/fuzz_$name" "${flags[@]}" -timeout=60 -artifact_prefix="build/fuzz/failures/$name-" "$corpus" 2>"$log"; then
+  if "build/$preset/fuzz_$name" "${flags[@]}" -timeout=60 -artifact_prefix="build/fuzz/failures/$name-" "$corpus" 2>"$log"; then
     echo "ok   $name: $(tail -n 1 "$log")"
   else
     echo "FAIL $name:"

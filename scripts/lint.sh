@@ -22,7 +22,7 @@ if $fix; then
   exit
 fi
 
-flags=(-std=c17 -Iinclude -Isrc -Icli -Itests -D_XOPEN_SOURCE=700 -DCHI_VALIDATE '-DCHI_VERSION="0"'
+flags=(-std=c17 -Iinclude -Isrc -Icli -Itests -Itests/api -D_XOPEN_SOURCE=700 -DCHI_VALIDATE '-DCHI_VERSION="0"'
   '-DCHICANE_SOURCE_DIR="."' -DCHICANE_HAVE_{DRACO,MESHOPT,WEBSOCKETS} -fno-caret-diagnostics -Wno-unknown-attributes)
 
 status=0

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, make determinism, make sanitize package-test]
+        command: [.ci/run, make determinism, make agreement, make package-test]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a race outside the checkout from each way of getting Chicane, and requires one hash of them all.
+# Runs a race and the tour of the API outside the checkout from each way of getting Chicane. All must agree.
 # The .deb is the one that `make package` left. The other ways clone the commit at HEAD.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -7,7 +7,8 @@ checkout=$PWD
 commit=$(git rev-parse HEAD)
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-cp -r tests/package/consumer assets/tracks/circuit.glb build/package/chicane_*.deb "$outside"
+cp -r tests/package/consumer build/package/chicane_*.deb "$outside"
+cp tests/api/tour* "$outside/consumer"
 cd "$outside"
 
 quietly() {
@@ -24,6 +25,10 @@ require_same() {
 
 program_hash() {
   "$1" race circuit --cars 2 --frames 300 --json | grep -o '"hash": "[0-9a-f]*"'
+}
+
+take_tour() {
+  "$1" "$checkout/tests/samples/recordings/yard.gltf" "$checkout/tests/samples/cars/version-1.json"
 }
 
 build_consumer() {
@@ -46,23 +51,24 @@ check_prefix() {
     "$(cat "$prefix"/include/chicane/*.h | grep -Po '^CHI_API [^(]*\b\Kchi_\w+(?=\()' | sort -u)"
 
   build_consumer "consumer-$name" -DCMAKE_PREFIX_PATH="$prefix"
-  require_same "$name: find_package, static" "$("consumer-$name/with_static" circuit.glb)" "$due"
-  require_same "$name: find_package, shared" "$("consumer-$name/with_shared" circuit.glb)" "$due"
+  require_same "$name: find_package, static" "$(take_tour "consumer-$name/with_static")" "$due"
+  require_same "$name: find_package, shared" "$(take_tour "consumer-$name/with_shared")" "$due"
 
   read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs chicane)
-  cc consumer/race.c "${flags[@]}" -o with_pkg_config
-  require_same "$name: pkg-config" "$(LD_LIBRARY_PATH=$libraries ./with_pkg_config circuit.glb)" "$due"
+  cc consumer/*.c "${flags[@]}" -o with_pkg_config
+  require_same "$name: pkg-config" "$(LD_LIBRARY_PATH=$libraries take_tour ./with_pkg_config)" "$due"
 }
 
 due_from_program=$(program_hash "$checkout/build/package/chicane")
 
 # The consumer's own flags must not reach the results.
 build_consumer fetched -DCHICANE_URL="file://$checkout" -DCHICANE_COMMIT="$commit" -DCMAKE_C_FLAGS="-O1 -ffast-math"
-due=$(fetched/with_static circuit.glb)
+due=$(take_tour fetched/with_static)
 echo "ok   FetchContent"
 
 dpkg-deb --extract chicane_*.deb deb
 check_prefix deb "$outside/deb/usr"
+require_same "deb: the viewer" "$(ls deb/usr/share/chicane/viewer)" "$(ls "$checkout/viewer/dist")"
 
 quietly git clone "file://$checkout" clone
 quietly git -C clone checkout "$commit"

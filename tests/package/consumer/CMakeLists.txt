@@ -1,6 +1,7 @@
 # A project that uses Chicane: fetched from CHICANE_URL if that is set, and otherwise installed.
 cmake_minimum_required(VERSION 3.21)
 project(consumer C)
+set(sources main.c tour_worlds.c tour_races.c) # check.sh brings the tour from tests/api
 
 if(CHICANE_URL)
   include(FetchContent)
@@ -11,9 +12,9 @@ if(CHICANE_URL)
   endif()
 else()
   find_package(chicane 0.1 REQUIRED)
-  add_executable(with_shared race.c)
+  add_executable(with_shared ${sources})
   target_link_libraries(with_shared PRIVATE chicane::chicane_shared)
 endif()
 
-add_executable(with_static race.c)
+add_executable(with_static ${sources})
 target_link_libraries(with_static PRIVATE chicane::chicane)
