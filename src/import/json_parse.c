@@ -197,17 +197,17 @@ static chi_status check_keys(parser *state, const json_value *object) {
     return status;
 }
 
-static chi_status parse_value(parser *state, int depth);
+static chi_status parse_value(parser *state);
 
 static chi_status parse_key(parser *state) {
     if (peek(state) != '"') {
         return expected(state, "a key in double quotes");
     }
-    CHI_TRY(parse_value(state, 0));
+    CHI_TRY(parse_value(state));
     return take(state, ':') ? CHI_OK : expected(state, "':'");
 }
 
-static chi_status parse_items(parser *state, bool object, int depth) {
+static chi_status parse_items(parser *state, bool object) {
     char closer = object ? '}' : ']';
     state->at++;
     skip_space(state);
@@ -222,17 +222,14 @@ static chi_status parse_items(parser *state, bool object, int depth) {
         if (object) {
             CHI_TRY(parse_key(state));
         }
-        CHI_TRY(parse_value(state, depth));
+        CHI_TRY(parse_value(state));
     }
     return CHI_OK;
 }
 
-static chi_status parse_container(parser *state, json_value *value, int depth) {
-    if (depth > JSON_MAX_DEPTH) {
-        return refuse_as(state, CHI_ERROR_LIMIT, "the nesting is deeper than the limit of 64");
-    }
+static chi_status parse_container(parser *state, json_value *value) {
     bool object = *state->at == '{';
-    CHI_TRY(parse_items(state, object, depth));
+    CHI_TRY(parse_items(state, object));
     size_t count = (size_t)(state->stack_top - (value + 1));
     state->stack_top = value + 1;
     state->finished -= count;
@@ -256,11 +253,9 @@ static chi_status parse_word(parser *state, json_value *value) {
 }
 
 /* Stacks one value, and skips the space around it. */
-static chi_status parse_value(parser *state, int depth) {
+static chi_status parse_value(parser *state) {
     skip_space(state);
-    if (state->stack_top == state->finished) {
-        return refuse_as(state, CHI_ERROR_LIMIT, "there are more values than the limit of 16,777,216");
-    }
+    CHI_ASSERT(state->stack_top < state->finished);
     json_value *value = state->stack_top++;
     *value = (json_value){.offset = (uint32_t)(state->at - state->text)};
     char first = peek(state);
@@ -270,7 +265,7 @@ static chi_status parse_value(parser *state, int depth) {
     } else if (first == '"') {
         status = parse_string(state, value);
     } else if (first == '[' || first == '{') {
-        status = parse_container(state, value, depth + 1);
+        status = parse_container(state, value);
     } else {
         status = parse_word(state, value);
     }
@@ -278,13 +273,35 @@ static chi_status parse_value(parser *state, int depth) {
     return status;
 }
 
-/* Every value but the root follows one of four marks. */
-static size_t most_values(const char *text, size_t size) {
-    size_t count = 1;
-    for (size_t i = 0; i < size; i++) {
-        count += (size_t)((text[i] == ',') | (text[i] == ':') | (text[i] == '[') | (text[i] == '{'));
+/* From an opening quote to the closing one, or to the last byte. */
+static const char *skip_string(const char *at, const char *end) {
+    for (at++; at < end - 1 && *at != '"'; at++) {
+        at += *at == '\\';
     }
-    return count < JSON_MAX_VALUES ? count : JSON_MAX_VALUES;
+    return at < end ? at : end - 1;
+}
+
+/* Counts the values, and holds the text to the limits before any time or memory goes into it. Every value but the
+ * root follows one of four marks; an empty container counts twice. This agrees with the parser as far as the text is
+ * sound, which is as far as the parser goes, so it also bounds the parser's recursion. */
+static chi_status survey(parser state, size_t *count) {
+    int depth = 0;
+    for (*count = 1; state.at < state.end; state.at++) {
+        char mark = *state.at;
+        if (mark == '"') {
+            state.at = skip_string(state.at, state.end);
+        } else if (mark == ']' || mark == '}') {
+            depth--;
+        } else if (mark == '[' || mark == '{' || mark == ',' || mark == ':') {
+            if ((mark == '[' || mark == '{') && ++depth > JSON_MAX_DEPTH) {
+                return refuse_as(&state, CHI_ERROR_LIMIT, "the nesting is deeper than the limit of 64");
+            }
+            if (++*count > JSON_MAX_VALUES) {
+                return refuse_as(&state, CHI_ERROR_LIMIT, "there are more values than the limit of 16,777,216");
+            }
+        }
+    }
+    return CHI_OK;
 }
 
 chi_status chi_json_parse(const void *bytes, size_t size, arena *memory, json_document *document, chi_error *error) {
@@ -296,14 +313,15 @@ chi_status chi_json_parse(const void *bytes, size_t size, arena *memory, json_do
     if (!chi_text_to_utf8(&text, &size, memory)) {
         return chi_out_of_memory(error);
     }
-    size_t capacity = most_values(text, size);
+    size_t capacity = 0;
+    CHI_TRY(survey((parser){text, text, text + size, .error = error}, &capacity));
     json_value *values = ARENA_RESERVE(memory, json_value, capacity);
     char *strings = ARENA_RESERVE(memory, char, size);
     if (!values || !strings) {
         return chi_out_of_memory(error);
     }
     parser state = {text, text, text + size, values, values + capacity, strings, &memory->allocator, error};
-    CHI_TRY(parse_value(&state, 0));
+    CHI_TRY(parse_value(&state));
     if (state.at != state.end) {
         return expected(&state, "the end of the text");
     }
