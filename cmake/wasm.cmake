@@ -1,19 +1,52 @@
 # WebAssembly modules with no imports. Each exports what its sources mark with export_name.
+
+find_program(CHICANE_WASM_OPT wasm-opt)
+if(NOT CHICANE_WASM_OPT)
+  message(FATAL_ERROR "wasm-opt was not found: install binaryen, or run scripts/setup.sh wasm")
+endif()
+
+# Every module gets the same treatment, so that the golden hashes and the benchmark speak for the npm package's. Inlining
+# each function that has one caller would make the code both larger after gzip and slower.
+function(chicane_shrink name)
+  add_custom_command(
+    TARGET ${name} POST_BUILD
+    COMMAND ${CHICANE_WASM_OPT} -Oz --one-caller-inline-max-function-size 0 --low-memory-unused --enable-simd
+            --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-mutable-globals
+            $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
+endfunction()
+
 function(chicane_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE chicane chicane_private)
   target_link_options(${name} PRIVATE -mexec-model=reactor)
+  chicane_shrink(${name})
 endfunction()
 
+# Browsers download this code. The physics step is optimised for speed, and the rest for size; the results are the same.
+# -O3 and loop strength reduction add bytes and no speed, as the browser compiles the code once more.
+function(chicane_optimise level)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${level};-mllvm;-disable-lsr")
+endfunction()
+chicane_optimise(-O2 src/*.c)
+chicane_optimise(
+  -Oz js/native/*.c src/import/*.c src/present/*.c src/race/*.c src/track/*.c
+  src/base/check.c src/base/error.c src/base/memory.c src/base/sha256.c
+  src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
+  src/dynamics/builder.c src/dynamics/compile*.c src/dynamics/control.c src/dynamics/definitions.c src/dynamics/digest.c
+  src/dynamics/inspect.c src/dynamics/model.c src/dynamics/query.c src/dynamics/snapshot_compare.c
+  src/dynamics/tables.c src/dynamics/world.c)
+# Otherwise xxHash copies its main loop into every entry point.
+set_source_files_properties(src/base/hash.c PROPERTIES COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)
+
+# The npm package's module exports the whole public API, but for scene files.
 file(GLOB glue CONFIGURE_DEPENDS js/native/*.c)
-if(glue)
-  # The npm package's module also exports the whole public API.
-  chicane_add_module(chicane_module ${glue} ${chicane_objects})
-  set_target_properties(chicane_module PROPERTIES OUTPUT_NAME chicane)
-  target_link_options(chicane_module PRIVATE LINKER:--export-dynamic,--export=malloc,--export=free
-                      LINKER:--export-table,--growable-table,--max-memory=2147483648)
-endif()
+chicane_add_module(chicane_module ${glue} "$<FILTER:${chicane_objects},EXCLUDE,/import/scene[a-z_]*[.]c>")
+set_target_properties(chicane_module PROPERTIES OUTPUT_NAME chicane)
+target_link_options(chicane_module PRIVATE LINKER:--export-dynamic,--export=malloc,--export=free
+                    LINKER:--export-table,--growable-table,--max-memory=2147483648 LINKER:--strip-all)
 
 if(CHICANE_PROGRAM)
   set_target_properties(chicane_program PROPERTIES OUTPUT_NAME chicane-wasi)
+  chicane_shrink(chicane_program)
 endif()

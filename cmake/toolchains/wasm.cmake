@@ -10,6 +10,6 @@ set(CMAKE_EXECUTABLE_SUFFIX_C .wasm)
 
 # With the stack first, an overflow traps instead of overwriting data.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,--stack-first,-z,stack-size=1048576,--strip-debug")
-# No compile flags here: given -O, clang would run whichever wasm-opt it finds, and the module's bytes would vary.
+# No compile flags here: given -O, clang would run wasm-opt with options of its own.
 set(CMAKE_C_LINK_EXECUTABLE
     "<CMAKE_C_COMPILER> <CMAKE_C_LINK_FLAGS> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")

@@ -8,7 +8,7 @@ import { readHeaders } from './headers.js';
 
 const headersIn = (directory: string) =>
   readdirSync(directory)
-    .filter((name) => name.endsWith('.h'))
+    .filter((name) => name.endsWith('.h') && name !== 'scene.h')
     .sort()
     .map((name) => join(directory, name));
 
