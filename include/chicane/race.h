@@ -118,8 +118,8 @@ typedef struct chi_car_state {
 
 typedef struct chi_entity_state {
     chi_body_id body;
-    chi_pose pose;    /* once broken, the one in which it broke */
-    double fatigue;   /* 0 to 1 */
+    chi_pose pose;  /* once broken, the one in which it broke */
+    double fatigue; /* 0 to 1 */
     bool broken;
     uint64_t break_frame; /* the first frame in which it is broken */
     uint32_t fragment_count;

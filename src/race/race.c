@@ -123,7 +123,7 @@ static chi_race *create(const chi_race_def *def, const race_plan *plan, uint32_t
     race->plan = plan;
     chi_error refusal = {CHI_ERROR_ARGUMENT, ""};
     uint64_t host_mode = chi_enter_float_mode();
-    bool started = (plan || plan_race(race, def, &refusal) == CHI_OK) && start(race, seed, workers, &refusal) == CHI_OK;
+    bool started = (!def || plan_race(race, def, &refusal) == CHI_OK) && start(race, seed, workers, &refusal) == CHI_OK;
     chi_leave_float_mode(host_mode);
     if (!started) {
         chi_race_destroy(race);

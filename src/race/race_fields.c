@@ -21,7 +21,7 @@ typedef struct field {
         FIELD(owner, array[3], 0, high), FIELD(owner, array[4], 0, high), FIELD(owner, array[5], 0, high),             \
         FIELD(owner, array[6], 0, high), FIELD(owner, array[7], 0, high)
 
-_Static_assert((int)CAR_MAX_PROJECTILES == 8 && (int)TRACK_MAX_FRAGMENTS == 8, "EIGHT_FIELDS lists whole arrays");
+_Static_assert(CAR_MAX_PROJECTILES == 8 && TRACK_MAX_FRAGMENTS == 8, "EIGHT_FIELDS lists whole arrays");
 
 static const field racer_fields[] = {
     FIELD(racer, start, -MAX_PROGRESS, MAX_PROGRESS),
