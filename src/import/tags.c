@@ -22,7 +22,11 @@ static const named_material materials[] = {
      1700},
     {"steel", {.friction = 0.5, .restitution = 0.3, .susceptibility = 1}, 7850}};
 
-static const json_value *find_tag(const gltf_node *node, const char *key) { return chi_json_find(node->extras, key); }
+/* A property that was left blank is not given. */
+static const json_value *find_tag(const gltf_node *node, const char *key) {
+    const json_value *tag = chi_json_find(node->extras, key);
+    return json_is(tag, JSON_NULL) || chi_same_word(json_text(tag, "?"), "") ? NULL : tag;
+}
 
 bool chi_has_tag(const gltf_node *node, const char *key) { return find_tag(node, key); }
 
@@ -143,7 +147,7 @@ void chi_tags_check_keys(const gltf *model, const gltf_node *node, const char *c
             if (near) {
                 chi_gltf_warn_at(model, node, "the tag \"%s\" is ignored; did you mean \"%s\"?", key, nearest);
             }
-        } else if (find_tag(node, key) != json_member(node->extras, i)) {
+        } else if (chi_json_find(node->extras, key) != json_member(node->extras, i)) {
             chi_gltf_warn_at(model, node, "the tag \"%s\" is ignored: it is given twice", key);
         }
     }

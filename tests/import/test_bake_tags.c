@@ -63,7 +63,7 @@ TEST(tags_may_be_typed_loosely) {
     maquette model = {0};
     add_cube(&model, "Belt",
              "'Role':' CONVEYOR','Speed':'-2.5','destructible':1,'FRAGMENTS':'3','travel':' .5 ','axis':'-Z',"
-             "'curve':'Step','period':'4','phase':0.25,'toughness':'1e-1','mass':2");
+             "'curve':'Step','period':'4','phase':0.25,'toughness':'1e-1','mass':2,'material':'','friction':null");
     const track_entity *belt = maquette_bake(&model)->entities;
     assert_int_equal(belt->role, ENTITY_CONVEYOR);
     assert_int_equal(belt->fragment_count, 3);

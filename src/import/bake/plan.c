@@ -5,7 +5,7 @@
 #define MOST_FRICTION 10.0
 
 static const char *const role_names[] = {"ground", "wall",  "decoration", "kinematic", "conveyor", "visual",
-                                         "magnet", "route", "checkpoint", "kill",      "none",     ""};
+                                         "magnet", "route", "checkpoint", "kill",      "none"};
 
 #define SOLIDS ((1U << ROLE_VISUAL) - 1)
 #define ENTITIES (1U << ROLE_DECORATION | 1U << ROLE_KINEMATIC | 1U << ROLE_CONVEYOR)
