@@ -57,6 +57,12 @@ fuzz-test:
 	@scripts/setup.sh build test clang
 	FUZZ_RUNS=500 scripts/fuzz.sh $(TARGETS)
 
+soak:
+	@scripts/setup.sh build test
+	@cmake --preset release -DCHICANE_TESTS=ON >/dev/null
+	@scripts/build.sh release test_soak
+	CHICANE_SOAK_SECONDS=3600 build/release/test_soak
+
 bench: program
 	@scripts/setup.sh wasm npm bench
 	bench/run.mjs $(FLAGS)

@@ -1,6 +1,10 @@
 #include "command.h"
-#include "model_file.h"
 #include "track_file.h"
+
+#include "import/words.h"
+
+#include <string.h>
+#include <sys/stat.h>
 
 typedef struct bake_arguments {
     const char *source, *output, *tags;
@@ -19,19 +23,24 @@ static void print_report(const chi_track *track, const model_file *model) {
     cli_report_end(&out);
 }
 
+/* Windows numbers no files, so there only the names can tell. */
+static bool is_same_file(const char *path, const char *other) {
+    struct stat one, two;
+    return path && stat(path, &one) == 0 && stat(other, &two) == 0 &&
+           (one.st_ino ? one.st_ino == two.st_ino && one.st_dev == two.st_dev : strcmp(path, other) == 0);
+}
+
 static int bake_model(const bake_arguments *given, model_file *model, track_file *result) {
+    bool baked = chi_track_is_baked(model->source.bytes, model->source.size);
+    if ((!baked && is_same_file(given->source, given->output)) || is_same_file(given->tags, given->output)) {
+        return cli_refuse("%s: the bake would replace its own input; give --output another name", given->output);
+    }
     model->options.scale = given->scale;
     model->options.cell_size = given->cell;
     model->options.ignore = given->ignore.items;
     model->options.ignore_count = given->ignore.count;
-    chi_error error;
-    result->track = chi_track_bake(model->source.bytes, model->source.size, &model->options, &result->baked.bytes,
-                                   &result->baked.size, NULL, &error);
-    cli_progress_end(&model->display);
-    if (!result->track) {
-        return cli_refuse_file(given->source, &error);
-    }
-    if (!cli_write_file(given->output, result->baked.bytes, result->baked.size)) {
+    result->track = cli_track_bake(model, &result->baked);
+    if (!result->track || !cli_write_file(given->output, result->baked.bytes, result->baked.size)) {
         return EXIT_REFUSED;
     }
     if (given->json) {
@@ -44,6 +53,10 @@ static int bake_model(const bake_arguments *given, model_file *model, track_file
 
 static int run(const void *arguments) {
     const bake_arguments *given = arguments;
+    if (chi_matches_pattern("*.gltf", given->output)) {
+        cli_say("%s: a baked track is binary glTF, so name it .glb", given->output);
+        return EXIT_USAGE;
+    }
     model_file model;
     track_file result = {0};
     int status = cli_model_open(&model, given->source, given->tags) ? bake_model(given, &model, &result) : EXIT_REFUSED;
@@ -55,7 +68,8 @@ static int run(const void *arguments) {
 #define FIELD(name) .offset = offsetof(bake_arguments, name)
 
 static const option options[] = {
-    {"SOURCE", NULL, "a glTF 2.0 model: .glb or .gltf", OPTION_TEXT, FIELD(source), .required = true},
+    {"SOURCE", NULL, "a glTF 2.0 model (.glb or .gltf), or a built-in track", OPTION_TEXT, FIELD(source),
+     .required = true},
     {"--output", "OUT", "the .glb to write", OPTION_TEXT, FIELD(output), .required = true, .letter = 'o'},
     {"--scale", "K", "multiply the geometry by this; lengths in tags stay as they are", OPTION_NUMBER, FIELD(scale),
      .least = 1e-6, .most = 1e6},

@@ -1,10 +1,10 @@
 #include "builtin.h"
 
-#include <string.h>
+#include "import/words.h"
 
 const builtin_track *builtin_track_named(const char *name) {
     for (size_t i = 0; builtin_track_at(i); i++) {
-        if (strcmp(builtin_track_at(i)->name, name) == 0) {
+        if (chi_same_word(builtin_track_at(i)->name, name)) {
             return builtin_track_at(i);
         }
     }

@@ -12,7 +12,7 @@ static chi_car *read_car(const car_arguments *arguments, const char *path) {
         chi_error error;
         car = chi_car_read(model.source.bytes, model.source.size, &model.options, NULL, &error);
         if (!car) {
-            cli_refuse_file(path, &error);
+            cli_model_refuse(&model, &error);
         }
     }
     cli_model_close(&model);

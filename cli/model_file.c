@@ -1,6 +1,8 @@
 #include "model_file.h"
 
+#include "builtin.h"
 #include "codecs.h"
+#include "command.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -82,13 +84,27 @@ static chi_status read_beside(void *context, const char *name, const uint8_t **b
     return CHI_OK;
 }
 
+/* The library knows no paths: it starts what it says of the file of tags with this. */
+#define ABOUT_TAGS "tags: "
+
+static void say_about(model_file *model, const char *kind, const char *message) {
+    bool about_tags = model->tags_path && strncmp(message, ABOUT_TAGS, strlen(ABOUT_TAGS)) == 0;
+    cli_progress_end(&model->display);
+    cli_say("%s: %s%s", about_tags ? model->tags_path : model->path, kind,
+            about_tags ? message + strlen(ABOUT_TAGS) : message);
+}
+
+int cli_model_refuse(model_file *model, const chi_error *error) {
+    say_about(model, "", error->message);
+    return EXIT_REFUSED;
+}
+
 static void warn(void *context, const char *message) {
     model_file *model = context;
     chi_error warning = {0};
     chi_format(warning.message, sizeof warning.message, "%s", message);
     if (model->warning_count++ < MOST_WARNINGS && LIST_PUSH(NULL, &model->warnings, warning)) {
-        cli_progress_end(&model->display);
-        cli_say("%s: warning: %s", model->path, message);
+        say_about(model, "warning: ", message);
     }
 }
 
@@ -98,8 +114,25 @@ static void show_progress(void *context, const char *stage, double fraction) {
     cli_progress_update(&model->display, (uint64_t)(fraction * PROGRESS_STEPS), PROGRESS_STEPS);
 }
 
+static bool read_source(const char *path, file_bytes *source) {
+    const builtin_track *builtin = builtin_track_named(path);
+    if (!builtin) {
+        return cli_read_file(path, CHI_MAX_TRACK_BYTES, source);
+    }
+    *source = (file_bytes){calloc(builtin->size + 1, 1), builtin->size};
+    if (!source->bytes) {
+        cli_say("out of memory");
+        return false;
+    }
+    memcpy(source->bytes, builtin->bytes, builtin->size);
+    return true;
+}
+
 bool cli_model_open(model_file *model, const char *path, const char *tags_path) {
-    *model = (model_file){.path = path, .options = chi_default_bake_options(), .display = cli_progress_begin("baking")};
+    *model = (model_file){.path = path,
+                          .tags_path = tags_path,
+                          .options = chi_default_bake_options(),
+                          .display = cli_progress_begin("baking")};
     model->options.context = model;
     model->options.read_file = read_beside;
     model->options.decode_meshopt = cli_decode_meshopt;
@@ -107,8 +140,7 @@ bool cli_model_open(model_file *model, const char *path, const char *tags_path) 
     model->options.warn = warn;
     model->options.progress = show_progress;
     file_bytes tags = {0};
-    if (!cli_read_file(path, CHI_MAX_TRACK_BYTES, &model->source) ||
-        (tags_path && !read_other(model, tags_path, &tags))) {
+    if (!read_source(path, &model->source) || (tags_path && !read_other(model, tags_path, &tags))) {
         return false;
     }
     model->options.tags = tags.bytes;

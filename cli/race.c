@@ -100,15 +100,11 @@ static chi_status run_frames(meeting *meet, chi_error *error) {
 typedef struct car_result {
     chi_car_state state;
     const char *name;
-    double mean_speed;
 } car_result;
 
 static car_result result_of(const meeting *meet, uint32_t car) {
     car_result result = {.name = chi_stage_get_info(meet->stage).cars[car].name};
     chi_race_get_car(meet->race, car, &result.state, NULL);
-    double elapsed = (double)chi_race_get_info(meet->race).frame / CHI_FRAMES_PER_SECOND;
-    double time = result.state.finished ? result.state.finish_time : elapsed;
-    result.mean_speed = time > 0 ? result.state.distance / time : 0;
     return result;
 }
 
@@ -126,7 +122,7 @@ static void report_car(car_result car, report *out) {
     cli_report_text(out, "name", car.name);
     cli_report_count(out, "place", car.state.place);
     cli_report_count(out, "laps", car.state.laps);
-    cli_report_number(out, "mean_speed_mps", car.mean_speed);
+    cli_report_number(out, "mean_speed_mps", car.state.mean_speed);
     cli_report_number(out, "distance_m", car.state.distance);
     cli_report_count(out, "respawns", car.state.respawns);
     cli_report_count(out, "turn_arounds", car.state.turn_arounds);
@@ -170,7 +166,8 @@ static void print_results(meeting *meet) {
                 printf("%5u  %3u  %4u", place, car + 1, result.state.laps);
                 print_time(result.state.finished, result.state.finish_time);
                 print_time(result.state.laps > 0, result.state.best_lap_time);
-                printf("  %6.2f m/s  %8u  %12u  ", result.mean_speed, result.state.respawns, result.state.turn_arounds);
+                printf("  %6.2f m/s  %8u  %12u  ", result.state.mean_speed, result.state.respawns,
+                       result.state.turn_arounds);
                 cli_print_plain(stdout, result.name);
                 putchar('\n');
             }

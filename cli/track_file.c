@@ -1,18 +1,20 @@
 #include "track_file.h"
 
 #include "builtin.h"
-#include "model_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static bool bake_in_memory(const void *source, size_t size, const chi_bake_options *options, file_bytes *baked,
-                           chi_error *error) {
-    chi_track *track = chi_track_bake(source, size, options, &baked->bytes, &baked->size, NULL, error);
-    bool done = track;
-    chi_track_destroy(track);
-    return done;
+chi_track *cli_track_bake(model_file *model, file_bytes *baked) {
+    chi_error error;
+    chi_track *track = chi_track_bake(model->source.bytes, model->source.size, &model->options, &baked->bytes,
+                                      &baked->size, NULL, &error);
+    cli_progress_end(&model->display);
+    if (!track) {
+        cli_model_refuse(model, &error);
+    }
+    return track;
 }
 
 static bool read_or_bake(const char *path, file_bytes *baked) {
@@ -22,12 +24,9 @@ static bool read_or_bake(const char *path, file_bytes *baked) {
         *baked = model.source;
         model.source.bytes = NULL;
     } else if (done) {
-        chi_error error;
-        done = bake_in_memory(model.source.bytes, model.source.size, &model.options, baked, &error);
-        cli_progress_end(&model.display);
-        if (!done) {
-            cli_refuse_file(path, &error);
-        }
+        chi_track *track = cli_track_bake(&model, baked);
+        done = track;
+        chi_track_destroy(track);
     }
     cli_model_close(&model);
     return done;
@@ -35,7 +34,7 @@ static bool read_or_bake(const char *path, file_bytes *baked) {
 
 static bool is_unknown_name(const char *argument) {
     struct stat about;
-    if (strpbrk(argument, "./\\") || stat(argument, &about) == 0) {
+    if (builtin_track_named(argument) || strpbrk(argument, "./\\") || stat(argument, &about) == 0) {
         return false;
     }
     char names[256] = "";
@@ -48,14 +47,11 @@ static bool is_unknown_name(const char *argument) {
 
 bool cli_track_open(const char *argument, track_file *file) {
     *file = (track_file){0};
-    const builtin_track *builtin = builtin_track_named(argument);
-    if (!builtin && (is_unknown_name(argument) || !read_or_bake(argument, &file->baked))) {
+    if (is_unknown_name(argument) || !read_or_bake(argument, &file->baked)) {
         return false;
     }
     chi_error error;
-    if (!builtin || bake_in_memory(builtin->bytes, builtin->size, NULL, &file->baked, &error)) {
-        file->track = chi_track_admit(file->baked.bytes, file->baked.size, NULL, NULL, &error);
-    }
+    file->track = chi_track_admit(file->baked.bytes, file->baked.size, NULL, NULL, &error);
     if (!file->track) {
         cli_refuse_file(argument, &error);
         cli_track_close(file);

@@ -3,7 +3,7 @@
 #define CHI_CLI_TRACK_FILE_H
 
 #include "chicane/track.h"
-#include "file.h"
+#include "model_file.h"
 #include "report.h"
 
 /* Either part may be freed early, and set to NULL, to save memory. */
@@ -15,6 +15,9 @@ typedef struct track_file {
 /* On failure it has said why, and holds nothing. */
 bool cli_track_open(const char *argument, track_file *file);
 void cli_track_close(track_file *file);
+
+/* The caller owns the track and the bytes. On failure it has said why, and returns NULL. */
+chi_track *cli_track_bake(model_file *model, file_bytes *baked);
 
 /* The keys that bake and admit share, and the same for a person. */
 void cli_track_report(const chi_track *track, report *out);

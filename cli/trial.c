@@ -28,6 +28,7 @@ typedef struct trial {
     trial_results results;
     uint32_t shard, shard_count; /* it runs the races whose number modulo the count is `shard` */
     car_list cars;
+    track_file tracks[MOST_REPEATS];
     chi_workers pool;
     hasher plan;
 
@@ -128,16 +129,11 @@ static chi_status create_original(trial *work, const chi_track *track, uint32_t 
 }
 
 static bool run_track(trial *work, uint32_t index) {
-    const char *name = work->results.tracks.items[index];
-    track_file file;
-    if (!cli_track_open(name, &file)) {
-        return false;
-    }
     uint32_t car_count = work->results.cars.count;
     for (uint32_t car = 0; car < car_count && !work->failed; car++) {
-        work->failed = create_original(work, file.track, car, &work->error) != CHI_OK;
+        work->failed = create_original(work, work->tracks[index].track, car, &work->error) != CHI_OK;
     }
-    cli_track_close(&file);
+    cli_track_close(&work->tracks[index]);
     work->first_race = index * car_count * work->results.starts;
     work->pool.run(work->pool.context, race_task, work, car_count * work->results.starts);
     for (uint32_t car = 0; car < car_count; car++) {
@@ -146,9 +142,18 @@ static bool run_track(trial *work, uint32_t index) {
     }
     if (work->failed) {
         cli_progress_end(&work->display);
-        cli_refuse_file(name, &work->error);
+        cli_refuse_file(work->results.tracks.items[index], &work->error);
     }
     return !work->failed;
+}
+
+/* All before the first race, so that a slip in the last name costs no time. */
+static bool open_inputs(trial *work) {
+    bool opened = cli_load_cars(&work->arguments->car, &work->cars);
+    for (uint32_t i = 0; opened && i < work->arguments->inputs.count; i++) {
+        opened = cli_track_open(work->arguments->inputs.items[i], &work->tracks[i]);
+    }
+    return opened;
 }
 
 static bool run_races(trial *work) {
@@ -158,7 +163,7 @@ static bool run_races(trial *work) {
     results->cars = arguments->car.names.count ? arguments->car.names : (text_list){{"reference"}, 1};
     results->starts = arguments->starts;
     results->seed = arguments->race.seed;
-    if (!cli_load_cars(&arguments->car, &work->cars)) {
+    if (!open_inputs(work)) {
         return false;
     }
     uint32_t jobs = arguments->jobs ? arguments->jobs : cli_core_count();
@@ -218,6 +223,9 @@ static int run(const void *arguments) {
     int status = conduct(&work);
     cli_pool_stop(&work.pool);
     cli_release_cars(&work.cars);
+    for (size_t i = 0; i < COUNT_OF(work.tracks); i++) {
+        cli_track_close(&work.tracks[i]);
+    }
     chi_arena_release(&work.results.memory);
     return status;
 }

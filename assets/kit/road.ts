@@ -9,8 +9,8 @@ import type { Colour } from './mesh.ts';
 
 /** Too narrow for a car of 105 by 149 mm to turn in. */
 export const LANE_WIDTH = 0.13;
-/** The widest open road on which a pack keeps going. At 0.24 m, cars that try to pass wedge each other. */
-export const SINGLE_FILE = 0.2;
+/** With no lanes: three cars fit abreast, and one can spin, or be passed when it has. */
+export const OPEN_ROAD = 0.36;
 /** Between cross-sections. On a bend of 1.2 m a roller meets a new facet of wall every 4 degrees. */
 const STEP = 0.08;
 /** Paint floats this far above the road, so that a distant camera can still tell the two apart. */
@@ -61,7 +61,7 @@ export interface WallStyle {
 /** Only the inner faces are solid. Their tops and backs, and the road's underside, are drawn. */
 export function walls(course: Course, { colour, height = () => WALL_HEIGHT, skirt = 0.05 }: WallStyle): Node[] {
   const { lap } = course.plan;
-  const [solid, trim] = [new Mesh(), new Mesh()];
+  const [faces, trim] = [new Mesh(), new Mesh()];
   for (const side of SIDES) {
     const face = (d: number) => [course.edge(d, side, 0, -FOOTING), course.edge(d, side, 0, height(d))];
     const back = (d: number) => [
@@ -69,26 +69,26 @@ export function walls(course: Course, { colour, height = () => WALL_HEIGHT, skir
       course.edge(d, side, WALL_THICKNESS, height(d)),
       course.edge(d, side, WALL_THICKNESS, -skirt),
     ];
-    solid.add(sweep(lap, face, (d) => colour(d, side)));
+    faces.add(sweep(lap, face, (d) => colour(d, side)));
     trim.add(sweep(lap, back, (d) => colour(d, side)));
   }
   const underside = (d: number) => SIDES.map((side) => course.edge(d, -side, WALL_THICKNESS, -skirt));
   trim.add(sweep(lap, underside, () => darker(colour(0, 1), 0.3), 2 * STEP));
-  return [{ name: 'walls', tags: { role: 'wall' }, mesh: solid }, visual('wall trim', trim)];
+  return [{ name: 'walls', tags: { role: 'wall' }, mesh: faces }, visual('wall trim', trim)];
 }
 
 /** The walls between lanes of equal width: sheets with no thickness, under a drawn rail. */
 export function dividers(course: Course, lanes: number, colour: Colour, rail: Colour): Node[] {
-  const [solid, trim] = [new Mesh(), new Mesh()];
+  const [faces, trim] = [new Mesh(), new Mesh()];
   for (const i of range(lanes - 1)) {
     const at = (d: number, offset: number, lift: number) =>
       course.point(d, across(course, d, (i + 1) / lanes) + offset, lift);
     const sheet = (d: number) => [at(d, 0, 0), at(d, 0, 0.04)];
     const top = (d: number) => SIDES.map((side) => at(d, (side * DIVIDER_THICKNESS) / 2, 0.04));
-    solid.add(sweep(course.plan.lap, sheet, () => colour));
+    faces.add(sweep(course.plan.lap, sheet, () => colour));
     trim.add(sweep(course.plan.lap, top, () => rail));
   }
-  return [{ name: 'dividers', tags: { role: 'wall' }, mesh: solid }, visual('divider rails', trim)];
+  return [{ name: 'dividers', tags: { role: 'wall' }, mesh: faces }, visual('divider rails', trim)];
 }
 
 /** Takes the colours in turn, changing with every `length` cross-sections of the walls. */
@@ -128,6 +128,9 @@ export function chequeredLine(course: Course, start: number): Mesh {
   }
   return mesh;
 }
+
+/** Land and buildings, which only a car that has left the road, a shot or debris will meet. */
+export const solid = (name: string, mesh: Mesh): Node => ({ name, tags: { role: 'ground' }, mesh });
 
 export const visual = (name: string, mesh: Mesh): Node => ({ name, tags: { role: 'visual' }, mesh });
 

@@ -1,9 +1,11 @@
 // The land of a diorama: a block of faceted ground that rises or dips to carry the road.
 import type { Course, Span } from './course.ts';
+import type { Node } from './gltf.ts';
 import { TURN, cross, ease, hash, lerp, norm, pairs, range, steps, sub } from './math.ts';
 import type { Random, Upright, Vec } from './math.ts';
 import { Mesh, box, loft, rectangle } from './mesh.ts';
 import type { Colour } from './mesh.ts';
+import { solid, visual } from './road.ts';
 
 const CELL = 0.22;
 /** The ground stays level this far from the road's edge, so that no facet can reach through the road. */
@@ -77,26 +79,27 @@ export class Terrain {
     return mesh;
   }
 
-  mesh(): Mesh {
+  /** The land is solid; its water and the sides of its block are drawn. */
+  nodes(): Node[] {
     const { size, base, soil, water } = this.land;
     const grid = this.grid();
-    const mesh = plinth(size, base);
+    const [ground, block] = [new Mesh(), plinth(size, base)];
     pairs(grid).forEach(([near, far], row) => {
       for (const i of range(near.length - 1)) {
         const quad = [near[i], far[i], far[i + 1], near[i + 1], near[i]].slice((row + i) % 2);
-        this.addFacet(mesh, [quad[0], quad[1], quad[2]]);
-        this.addFacet(mesh, [quad[0], quad[2], quad[3]]);
+        this.addFacet(ground, [quad[0], quad[1], quad[2]]);
+        this.addFacet(ground, [quad[0], quad[2], quad[3]]);
       }
     });
     const rims = [grid[0], grid[grid.length - 1], grid.map((row) => row[0]), grid.map((row) => row[row.length - 1])];
     for (const [a, b] of rims.flatMap(pairs)) {
-      mesh.face([a, b, [b[0], base, b[2]], [a[0], base, a[2]]], soil);
+      block.face([a, b, [b[0], base, b[2]], [a[0], base, a[2]]], soil);
     }
     if (water) {
       const outline = (y: number) => rectangle(size[0] - 0.01, y, size[1] - 0.01);
-      mesh.add(loft([outline(base), outline(water.level)], [water.colour]));
+      block.add(loft([outline(base), outline(water.level)], [water.colour]));
     }
-    return mesh;
+    return [solid('terrain', ground), visual('block', block)];
   }
 
   private grid(): Vec[][] {

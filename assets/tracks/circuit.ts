@@ -133,7 +133,7 @@ export function circuit(): Node[] {
     ...dividers(course, LANES, 0x9aa1ae, WHITE),
     ...rules(course, start),
     visual('paint', paint()),
-    visual('terrain', terrain.mesh()),
+    ...terrain.nodes(),
     visual('scenery', scenery(terrain)),
   ];
 }

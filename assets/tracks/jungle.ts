@@ -5,7 +5,7 @@ import type { Node } from '../kit/gltf.ts';
 import { Random, SIDES, add, cycle, ease, hash, noise, pairs, range, steps } from '../kit/math.ts';
 import type { Vec } from '../kit/math.ts';
 import { Mesh, beam, box, drum, loft, lump, mix, panel, rectangle } from '../kit/mesh.ts';
-import { SINGLE_FILE, banded, rules, surface, visual, walls } from '../kit/road.ts';
+import { OPEN_ROAD, banded, rules, surface, visual, walls } from '../kit/road.ts';
 import { Terrain, mound } from '../kit/terrain.ts';
 import { fronds, palm, rock, roundTree } from '../props/nature.ts';
 import { INK, startGate } from '../props/trackside.ts';
@@ -19,7 +19,7 @@ const RUIN = 0xb9b494;
 const MOSS = 0x7c9a58;
 const WATER = 0x35b5ad;
 const LEAVES = [0x1f7a45, 0x2f9448, 0x4aa83f, 0x1c6b4c];
-const WIDTH = SINGLE_FILE;
+const WIDTH = OPEN_ROAD;
 const CELL = 0.025;
 const WATER_LEVEL = -0.12;
 
@@ -204,7 +204,7 @@ export function jungle(): Node[] {
     ...road(),
     ...walls(course, { colour: (d) => (BRIDGES.some((span) => within(span, d)) ? LOG : stones(d)), skirt: 0.035 }),
     ...rules(course, start),
-    visual('terrain', terrain.mesh()),
+    ...terrain.nodes(),
     ...scenery(terrain),
   ];
 }

@@ -6,7 +6,7 @@ import { Random, SIDES, TURN, add, between, clamp, cycle, ease, noise, norm, ste
 import type { Vec } from '../kit/math.ts';
 import { Mesh, beam, box, cone, drum, lump } from '../kit/mesh.ts';
 import type { Colour } from '../kit/mesh.ts';
-import { SINGLE_FILE, WALL_HEIGHT, banded, chevrons, line, rules, surface, visual, walls } from '../kit/road.ts';
+import { OPEN_ROAD, WALL_HEIGHT, banded, chevrons, line, rules, surface, visual, walls } from '../kit/road.ts';
 import { Terrain, mound } from '../kit/terrain.ts';
 import { pine, rock } from '../props/nature.ts';
 import { INK, flags, house, startGate } from '../props/trackside.ts';
@@ -18,7 +18,7 @@ const STONE = 0x77819a;
 const ORANGE = 0xf0742e;
 const NAVY = 0x2f4f86;
 const TIMBER = 0xb9814c;
-const WIDTH = SINGLE_FILE;
+const WIDTH = OPEN_ROAD;
 const ICE_LEVEL = -0.012;
 
 const plan = new Plan([
@@ -123,23 +123,11 @@ function cableCar(terrain: Terrain): Node[] {
 function scenery(terrain: Terrain): Mesh {
   const random = new Random(2);
   const mesh = startGate(course, start, NAVY).add(
-    chevrons(course, steps(RAMP.from - 0.7, RAMP.from - 0.2, 0.25), 0, 0.055, ORANGE),
+    chevrons(course, steps(RAMP.from - 0.7, RAMP.from - 0.2, 0.25), 0, 0.08, ORANGE),
   );
-  for (const span of [
-    { from: 0, to: BLACK_ICE.from },
-    { from: RAMP_BACK.to + 0.9, to: LAKE.from },
-  ]) {
-    SIDES.forEach((side) =>
-      mesh.add(
-        line(
-          course,
-          span,
-          () => 0.05 * side,
-          0.022,
-          () => 0xa2b4ce,
-        ),
-      ),
-    );
+  const rut = (span: Span, offset: number) => line(course, span, () => offset, 0.022, () => 0xa2b4ce);
+  for (const offset of [-0.12, -0.05, 0.05, 0.12]) {
+    mesh.add(rut({ from: 0, to: BLACK_ICE.from }, offset)).add(rut({ from: RAMP_BACK.to + 0.9, to: LAKE.from }, offset));
   }
   SIDES.forEach((side) => mesh.add(flags(course, around(RAMP.to, 1.7), side, [ORANGE, NAVY])));
   mesh.add(flags(course, LAKE, 1, [ORANGE])).add(flags(course, plan.bend(0), -1, [NAVY, ORANGE]));
@@ -176,7 +164,7 @@ export function snowy(): Node[] {
     }),
     ...rules(course, start),
     ...cableCar(terrain),
-    visual('terrain', terrain.mesh()),
+    ...terrain.nodes(),
     visual('scenery', scenery(terrain)),
   ];
 }

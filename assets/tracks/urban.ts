@@ -13,6 +13,7 @@ import {
   dividers,
   laneOffset,
   rules,
+  solid,
   surface,
   visual,
   walls,
@@ -212,8 +213,8 @@ export function urban(): Node[] {
     ...rules(course, start),
     ...gates(),
     { name: 'ferry', tags: ferry, mesh: boat(0x2f4f86), pose: { at: [4, -0.15, 4], yaw: TURN / 4 } },
-    visual('land', land()),
-    visual('town', town()),
+    solid('land', land()),
+    solid('town', town()),
     visual('street furniture', streetFurniture()),
   ];
 }

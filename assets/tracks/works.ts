@@ -6,7 +6,7 @@ import type { Node, Tags } from '../kit/gltf.ts';
 import { Random, SIDES, TURN, cycle, hash, pairs, range, steps } from '../kit/math.ts';
 import type { Pose, Vec } from '../kit/math.ts';
 import { Mesh, beam, box, drum, lump, patch } from '../kit/mesh.ts';
-import { LANE_WIDTH, banded, dividers, laneOffset, rules, surface, visual, walls } from '../kit/road.ts';
+import { LANE_WIDTH, banded, dividers, laneOffset, rules, solid, surface, visual, walls } from '../kit/road.ts';
 import { ROAD_BED, plinth } from '../kit/terrain.ts';
 import { lamp } from '../props/city.ts';
 import * as factory from '../props/factory.ts';
@@ -177,8 +177,10 @@ function containers(): Node[] {
   return named('container', stacks);
 }
 
-function yard(): Mesh {
-  const mesh = plinth(SIZE, -0.25).put(box(SIZE[0], 0.25 + GROUND - 0.004, SIZE[1], 0x7d7a74), 0, -0.25, 0);
+/** A solid block under drawn paving. */
+function yard(): Node[] {
+  const block = new Mesh().put(box(SIZE[0], 0.25 + GROUND - 0.004, SIZE[1], 0x7d7a74), 0, -0.25, 0);
+  const mesh = plinth(SIZE, -0.25);
   for (const [i, [left, right]] of pairs(steps(-SIZE[0] / 2, SIZE[0] / 2, 0.8)).entries()) {
     for (const [j, [back, front]] of pairs(steps(-SIZE[1] / 2, SIZE[1] / 2, 0.8)).entries()) {
       const slab = patch(
@@ -189,9 +191,8 @@ function yard(): Mesh {
       mesh.put(slab, (left + right) / 2, GROUND, (back + front) / 2);
     }
   }
-  return mesh
-    .put(factory.bayMarking(2.8, 1.8), -2.94, GROUND, 1.33)
-    .put(factory.bayMarking(4.4, 0.7), 1.15, GROUND, 0.9);
+  mesh.put(factory.bayMarking(2.8, 1.8), -2.94, GROUND, 1.33).put(factory.bayMarking(4.4, 0.7), 1.15, GROUND, 0.9);
+  return [solid('yard', block), visual('paving', mesh)];
 }
 
 function buildings(): Mesh {
@@ -245,8 +246,8 @@ export function works(): Node[] {
     ...dividers(course, LANES, STEEL, WHITE),
     ...rules(course, start),
     ...[conveyors, turntables, magnets, breakables, machines, containers].flatMap((make) => make()),
-    visual('yard', yard()),
-    visual('buildings', buildings()),
+    ...yard(),
+    solid('buildings', buildings()),
     visual('trackside', trackside()),
   ];
 }

@@ -4,9 +4,12 @@
 #include "message.h"
 
 #include "import/fields.h"
+#include "import/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define MOST_SHARD_BYTES (256 * MEBIBYTE)
 
 static chi_status refuse_key(const char *key, chi_error *error) {
     return chi_fail(error, CHI_ERROR_FORMAT, "\"%s\" is missing or impossible", key);
@@ -83,8 +86,7 @@ static chi_status read_race(const json_value *object, trial_results *results, ch
     return CHI_OK;
 }
 
-static chi_status read_shard(const uint8_t *text, size_t size, arena *memory, trial_results *results,
-                             chi_error *error) {
+static chi_status read_shard(const char *text, size_t size, arena *memory, trial_results *results, chi_error *error) {
     field_reader reader = {.error = error};
     CHI_TRY(chi_json_parse(text, size, memory, &reader.document, error));
     CHI_TRY(chi_fields_check_format(&reader, "trial", TRIAL_FORMAT, TRIAL_VERSION));
@@ -97,32 +99,46 @@ static chi_status read_shard(const uint8_t *text, size_t size, arena *memory, tr
 }
 
 /* A shard ends where a line begins with a brace, so files may be joined, and also laid out afresh. */
-static size_t shard_size(const uint8_t *text, size_t size) {
-    const char *next = strstr((const char *)text + strspn((const char *)text, " \r\n"), "\n{");
-    return next ? (size_t)(next - (const char *)text) + 1 : size;
+static size_t shard_size(const char *text, size_t size) {
+    const char *end = text + size;
+    const char *at = memchr(text, '{', size);
+    while (at && (at = memchr(at + 1, '\n', (size_t)(end - at - 1)))) {
+        const char *line = at + 1;
+        size_t mark = end - line > 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        if (line < end && line[mark] == '{') {
+            return (size_t)(line - text);
+        }
+    }
+    return size;
+}
+
+static chi_status read_shards(const char *text, size_t size, trial_results *results, chi_error *error) {
+    for (uint32_t shard = 1; shard == 1 || size > 0; shard++) {
+        size_t length = shard_size(text, size);
+        arena memory = chi_arena(NULL);
+        chi_status status = read_shard(text, length, &memory, results, error);
+        chi_arena_release(&memory);
+        if (status != CHI_OK) {
+            return shard == 1 ? status : chi_fail(error, status, "shard %u: %s", shard, error->message);
+        }
+        text += length;
+        size -= length;
+    }
+    return CHI_OK;
 }
 
 static bool merge_file(const char *path, trial_results *results) {
     file_bytes file;
-    if (!cli_read_file(path, 1024 * MEBIBYTE, &file)) {
+    if (!cli_read_file(path, MOST_SHARD_BYTES, &file)) {
         return false;
     }
     chi_error error;
-    chi_status status = CHI_OK;
-    size_t at = 0;
-    uint32_t shard = 0;
-    do {
-        size_t size = shard_size(file.bytes + at, file.size - at);
-        arena memory = chi_arena(NULL);
-        status = read_shard(file.bytes + at, size, &memory, results, &error);
-        chi_arena_release(&memory);
-        at += size;
-        shard++;
-    } while (status == CHI_OK && at < file.size);
+    arena memory = chi_arena(NULL);
+    const char *text = (const char *)file.bytes;
+    chi_status status = chi_text_to_utf8(&text, &file.size, &memory) ? read_shards(text, file.size, results, &error)
+                                                                     : chi_out_of_memory(&error);
+    chi_arena_release(&memory);
     free(file.bytes);
-    if (status != CHI_OK && shard > 1) {
-        chi_set_error(&error, status, "shard %u: %s", shard, error.message);
-    }
     if (status != CHI_OK) {
         cli_refuse_file(path, &error);
     }

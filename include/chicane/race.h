@@ -111,7 +111,8 @@ typedef struct chi_car_state {
     uint32_t laps;  /* done */
     bool finished;
     double finish_time, last_lap_time, best_lap_time; /* s; 0 until there is one */
-    double distance;                                  /* m along the route, from the grid to where it is or finished */
+    double distance;   /* m along the route from the start line, so negative on the grid; it stops at the finish */
+    double mean_speed; /* m/s along the route, from its place on the grid until now or its finish */
     uint32_t respawns, turn_arounds;
     uint64_t reserved[4];
 } chi_car_state;

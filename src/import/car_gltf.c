@@ -98,8 +98,9 @@ static chi_status read_surface(const car_reader *reader, uint32_t index) {
             tags->fit = round ? FIT_CYLINDER : FIT_CORNERS;
         }
     }
-    const json_value *colour = chi_json_find(node->extras, chi_has_tag(node, "color") ? "color" : "colour");
-    return colour ? located(reader, index, chi_read_colour(json_text(colour, ""), &tags->colour, error)) : CHI_OK;
+    const char *key = chi_has_tag(node, "color") ? "color" : "colour";
+    const char *colour = json_text(chi_json_find(node->extras, key), "");
+    return chi_has_tag(node, key) ? located(reader, index, chi_read_colour(colour, &tags->colour, error)) : CHI_OK;
 }
 
 static chi_status read_nodes(const car_reader *reader) {
@@ -134,8 +135,10 @@ static chi_status find_role(const car_reader *reader, car_role role, uint32_t *n
             return CHI_OK;
         }
     }
-    return chi_fail(reader->error, CHI_ERROR_FORMAT, "a car needs a node with the tag \"role\": \"%s\"",
-                    ROLE_WORDS[role]);
+    char names[GLTF_NAMES_SIZE];
+    chi_gltf_list_names(reader->model, names);
+    return chi_fail(reader->error, CHI_ERROR_FORMAT, "a car needs a node with the tag \"role\": \"%s\"; %s",
+                    ROLE_WORDS[role], names);
 }
 
 /* A hinge goes through its node's origin. Applying transforms in a modelling tool leaves the origins at the world's,

@@ -4,8 +4,12 @@
 #include "base/check.h"
 #include "base/float_mode.h"
 #include "import/car_draft.h"
+#include "import/tags.h"
 
 #include <string.h>
+
+#define SHORTEST_LIKELY_CAR 0.03 /* m */
+#define LONGEST_LIKELY_CAR 0.5   /* m */
 
 static chi_status read_gltf(car_draft *draft, const void *bytes, size_t size, const chi_bake_options *options,
                             chi_error *error) {
@@ -35,6 +39,22 @@ static chi_status read_file(car_draft *draft, const void *bytes, size_t size, co
     return chi_draft_from_json(draft, &reader);
 }
 
+/* Millimetres and grams are the usual slips. */
+static void check_units(const chi_car *car, const chi_bake_options *options) {
+    vec3 size = sub(car->extent.high, car->extent.low);
+    char message[128];
+    if (size.z < SHORTEST_LIKELY_CAR || size.z > LONGEST_LIKELY_CAR) {
+        chi_format(message, sizeof message, "the car is %g m long, and a built-in one 0.15 m: is the scale right?",
+                   size.z);
+    } else if (car->mass > chi_find_material("steel")->density * size.x * size.y * size.z) {
+        chi_format(message, sizeof message, "the car weighs %g kg, more than a block of steel: masses are kilograms",
+                   car->mass);
+    } else {
+        return;
+    }
+    options->warn(options->context, message);
+}
+
 static chi_status read_car(const void *bytes, size_t size, const chi_bake_options *options, arena *memory,
                            chi_car **car, chi_error *error) {
     CHI_TRY(check_present("the car's file", size > 0 ? bytes : "", error));
@@ -49,6 +69,9 @@ static chi_status read_car(const void *bytes, size_t size, const chi_bake_option
     CHI_TRY(read_file(draft, bytes, size, options, error));
     chi_draft_finish(draft);
     *car = chi_car_create(&draft->car, &memory->allocator, error);
+    if (*car && options && options->warn) {
+        check_units(*car, options);
+    }
     return CHI_OK;
 }
 

@@ -18,7 +18,7 @@ static chi_status refuse_other_formats(gltf_span file, chi_error *error) {
             return chi_fail(error, CHI_ERROR_FORMAT, "this is %s, not a glTF 2.0 file (.glb or .gltf)", formats[i][1]);
         }
     }
-    return file.size ? CHI_OK : chi_fail(error, CHI_ERROR_FORMAT, "the file is empty");
+    return CHI_OK;
 }
 
 chi_status chi_gltf_split(gltf_span file, gltf_span *text, gltf_span *chunk, chi_error *error) {

@@ -59,6 +59,10 @@ chi_pose chi_gltf_pose(const gltf_node *node);
 void chi_set_node_error(chi_error *error, chi_status status, const gltf_node *node, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+/* How many nodes there are and the first few names, for someone who has to name one and cannot open the model. */
+enum { GLTF_NAMES_SIZE = 160 };
+void chi_gltf_list_names(const gltf *model, char text[GLTF_NAMES_SIZE]);
+
 /* These tell the options' callbacks, if there are any. */
 void chi_gltf_warn(const gltf *model, const char *format, ...) PRINTF_LIKE(2, 3);
 void chi_gltf_warn_at(const gltf *model, const gltf_node *node, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_MATCHES = 100000000 }; /* of a name with a node, which take some seconds */
+
 static void multiply(const json_value *numbers, double factor) {
     for (uint32_t i = 0; i < json_length(numbers); i++) {
         json_value *number = json_editable(json_item(numbers, i));
@@ -47,13 +49,17 @@ static void set_tag(arena *memory, const json_value *node, const char *key, cons
 }
 
 static void warn_of_no_match(const gltf *model, const char *option, const char *pattern) {
-    const char *guess = NULL;
-    bool near = false;
-    for (uint32_t i = 0; i < model->node_count && !near; i++) {
-        guess = chi_nearest_word(pattern, &model->nodes[i].name, 1, &near);
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        bool near = false;
+        const char *guess = chi_nearest_word(pattern, &model->nodes[i].name, 1, &near);
+        if (near) {
+            chi_gltf_warn(model, "%s: no node is named \"%s\"; did you mean \"%s\"?", option, pattern, guess);
+            return;
+        }
     }
-    chi_gltf_warn(model, "%s: no node is named \"%s\"%s%s%s", option, pattern, near ? "; did you mean \"" : "",
-                  near ? guess : "", near ? "\"?" : "");
+    char names[GLTF_NAMES_SIZE];
+    chi_gltf_list_names(model, names);
+    chi_gltf_warn(model, "%s: no node is named \"%s\"; %s", option, pattern, names);
 }
 
 static void tag_matching(gltf *model, const char *option, const char *pattern, const json_value *tags) {
@@ -81,6 +87,11 @@ chi_status chi_gltf_fold_options(gltf *model, chi_error *error) {
         CHI_TRY(chi_gltf_each(model, "nodes", "node", scale_root, NULL, error));
     }
     const json_value *entries = model->storage->tags;
+    if ((uint64_t)json_members(entries) * model->node_count > MOST_MATCHES) {
+        return chi_fail(error, CHI_ERROR_LIMIT,
+                        "tags: %u names for %u nodes are past the limit of 100 million pairs; join names with *",
+                        json_members(entries), model->node_count);
+    }
     for (uint32_t i = 0; i < json_members(entries); i++) {
         if (!json_is(json_member(entries, i), JSON_NULL)) {
             tag_matching(model, "tags", json_key(entries, i), json_member(entries, i));

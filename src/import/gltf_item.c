@@ -1,6 +1,8 @@
 /* Reading the fields of a glTF item, and saying which item is at fault. */
 #include "import/gltf_storage.h"
 
+#include <string.h>
+
 enum { LONGEST_NAME = 64 };
 
 /* A place, then a message, in the space of an error's. */
@@ -23,6 +25,19 @@ void chi_set_node_error(chi_error *error, chi_status status, const gltf_node *no
         error->status = status;
         size_t length = name_node(error, node);
         FORMAT_AFTER(error->message, length, format);
+    }
+}
+
+void chi_gltf_list_names(const gltf *model, char text[GLTF_NAMES_SIZE]) {
+    size_t length = chi_format(text, GLTF_NAMES_SIZE, "the model has %u nodes", model->node_count);
+    for (uint32_t i = 0; i < model->node_count; i++) {
+        const char *name = model->nodes[i].name;
+        bool fits = length + strlen(name) + sizeof ", \"\", ..." <= GLTF_NAMES_SIZE;
+        length +=
+            chi_format(text + length, GLTF_NAMES_SIZE - length, fits ? "%s \"%s\"" : "%s ...", i ? "," : ":", name);
+        if (!fits) {
+            return;
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { JSON_MAX_DEPTH = 64, JSON_MAX_BYTES = 128 << 20, JSON_MAX_VALUES = 16 << 20 };
+enum { JSON_MAX_DEPTH = 64, JSON_MAX_BYTES = 128 << 20, JSON_MAX_VALUES = 16 << 20, JSON_MAX_KEYS = 65536 };
 
 typedef enum json_type { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } json_type;
 

@@ -53,6 +53,8 @@ static chi_status expected(const parser *state, const char *what) {
         chi_format(cause, sizeof cause, "expected %s; JSON has no comments", what);
     } else if (found == '\'' || looking_at(state, "\xe2\x80\x9c") || looking_at(state, "\xe2\x80\x9d")) {
         chi_format(cause, sizeof cause, "expected %s; JSON takes only straight double quotes", what);
+    } else if (looking_at(state, "NaN") || looking_at(state, "Infinity")) {
+        chi_format(cause, sizeof cause, "expected %s; JSON has no NaN or Infinity", what);
     } else if (found > ' ' && found < 0x7f) {
         chi_format(cause, sizeof cause, "expected %s, not '%c'", what, found);
     } else {
@@ -211,13 +213,16 @@ static chi_status parse_items(parser *state, bool object) {
     char closer = object ? '}' : ']';
     state->at++;
     skip_space(state);
-    for (bool first = true; !take(state, closer); first = false) {
-        if (!first && !take(state, ',')) {
+    for (uint32_t count = 0; !take(state, closer); count++) {
+        if (count && !take(state, ',')) {
             return expected(state, object ? "',' or '}'" : "',' or ']'");
         }
         skip_space(state);
         if (peek(state) == closer) {
             return refuse(state, "JSON allows no comma before a closing bracket");
+        }
+        if (object && count == JSON_MAX_KEYS) {
+            return refuse_as(state, CHI_ERROR_LIMIT, "the object has more keys than the limit of 65,536");
         }
         if (object) {
             CHI_TRY(parse_key(state));
@@ -312,6 +317,9 @@ chi_status chi_json_parse(const void *bytes, size_t size, arena *memory, json_do
     }
     if (!chi_text_to_utf8(&text, &size, memory)) {
         return chi_out_of_memory(error);
+    }
+    if (!size) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the file is empty");
     }
     size_t capacity = 0;
     CHI_TRY(survey((parser){text, text, text + size, .error = error}, &capacity));

@@ -9,8 +9,8 @@
 /* Lengths are in car lengths or widths, so that the rules hold at any scale. */
 #define LANE_WIDTH 1.14    /* widths: the least that makes a lane */
 #define SIDE_MARGIN 0.02   /* widths, kept free beside a car */
-#define GRID_PITCH 1.15    /* lengths from one car to the next; the lanes take turns */
-#define SINGLE_FILE 1.5    /* the same where there is one lane */
+#define GRID_PITCH 2.0     /* lengths from car to car: any closer, and they spin each other as lanes merge in a bend */
+#define SETBACK 0.55       /* lengths from the front of a place on the grid to the middle of its car */
 #define SEARCH_STEP 0.5    /* lengths */
 #define LARGEST_PROP 20.0  /* lengths */
 #define LEVEL_COSINE 0.94  /* 20 degrees: a car is set down on a steeper road only if there is no other */
@@ -165,6 +165,16 @@ static double scatter(uint32_t seed, uint32_t car, uint8_t purpose) {
     return seed ? (double)(chi_hash(key, sizeof key) >> 40) / (1 << 23) - 1 : 0;
 }
 
+static chi_status refuse_grid(const race_plan *plan, uint32_t car, chi_error *error) {
+    double width = width_of(plan->rigs[car].extent);
+    double road = chi_route_at(&plan->line, 0).width;
+    return chi_fail(error, CHI_ERROR_ARGUMENT,
+                    "there is no room behind the start line for car %u, which is %g m wide "
+                    "on a road of %g m: %s",
+                    car + 1, width, road,
+                    width > road ? "is the scale of both right?" : "the route must run along clear, solid ground");
+}
+
 chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error) {
     const race_plan *plan = race->plan;
     double front = 0;
@@ -179,16 +189,12 @@ chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error) {
                               0.03 * scatter(seed, car, 0),
                               PI / 180 * scatter(seed, car, 1)};
         spot found;
-        if (!find_spot(&search, front - (0.55 + 0.05 * scatter(seed, car, 2)) * length, &found)) {
-            return chi_fail(error, CHI_ERROR_ARGUMENT,
-                            "there is no room on the road behind the start line for car %u, which is %g m wide: "
-                            "the route must run along solid ground",
-                            car + 1, width_of(extent));
+        if (!find_spot(&search, front - (SETBACK + 0.05 * scatter(seed, car, 2)) * length, &found)) {
+            return refuse_grid(plan, car, error);
         }
         move_to(race, car, found);
         race->state.racers[car].start = found.progress;
-        bool single_file = lane_count(chi_route_at(&plan->line, found.progress).width, extent) < 2;
-        front = found.progress - ((single_file ? SINGLE_FILE : GRID_PITCH) - 0.55) * length;
+        front = found.progress - (GRID_PITCH - SETBACK) * length;
     }
     return CHI_OK;
 }

@@ -37,6 +37,8 @@ chi_status chi_race_get_car(const chi_race *race, uint32_t car, chi_car_state *s
     const car_rig *rig = &race->plan->rigs[car];
     const racer *now = &race->state.racers[car];
     bool finished = has_finished(race->plan, now);
+    double distance = finished ? now->laps * race->plan->line.length : now->progress;
+    double time = finished ? now->lap_began : (double)chi_world_frame(race->world) / CHI_FRAMES_PER_SECOND;
     *state = (chi_car_state){.chassis = rig->chassis,
                              .part_count = rig->part_count,
                              .first_projectile = rig->first_projectile,
@@ -47,7 +49,8 @@ chi_status chi_race_get_car(const chi_race *race, uint32_t car, chi_car_state *s
                              .finish_time = finished ? now->lap_began : 0,
                              .last_lap_time = now->last_lap_time,
                              .best_lap_time = now->best_lap_time,
-                             .distance = (finished ? now->laps * race->plan->line.length : now->progress) - now->start,
+                             .distance = distance,
+                             .mean_speed = time > 0 ? (distance - now->start) / time : 0,
                              .respawns = now->respawns,
                              .turn_arounds = now->turn_arounds};
     return CHI_OK;

@@ -68,7 +68,7 @@ static chi_status race(tour *trip, const paddock *place) {
     CALL(chi_race_get_car(place->race, 1, &car, trip->error));
     CALL(chi_race_get_entity(place->race, 0, &crate, trip->error));
     CALL(chi_race_get_fragment(place->race, 0, 0, &fragment, trip->error));
-    HOLDS(car.distance > 0 && !crate.broken && !fragment.active);
+    HOLDS(car.mean_speed > 0 && !crate.broken && !fragment.active);
 
     uint8_t bytes[SNAPSHOT_ROOM];
     size_t size = 0;

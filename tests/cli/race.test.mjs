@@ -1,14 +1,12 @@
 // The race and trial commands.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, test } from 'node:test';
 
 const PROGRAM = resolve('build/chicane');
-const CIRCUITS = join(process.env.CHICANE_GLTF_SAMPLES ?? '../shared/gltf', 'circuits');
-const needsKit = { skip: !existsSync(CIRCUITS) && `${CIRCUITS} is absent` };
 const folder = mkdtempSync(join(tmpdir(), 'chicane-race-'));
 after(() => rmSync(folder, { recursive: true }));
 
@@ -50,18 +48,6 @@ test('a missing, cut or wrong file is refused by name', () => {
   assert.match(chicane(['race', 'circuit', '--cars', 9], 2), /--cars/);
 });
 
-test('eight cars lap kit-oval four times in 30 s', needsKit, () => {
-  const { cars } = race(join(CIRCUITS, 'kit-oval.glb'), '--cars', 8, '--speed', 2.5, '--frames', 1800);
-  assert.ok(cars.every((car) => car.laps >= 4 && car.mean_speed_mps >= 2.25), JSON.stringify(cars));
-});
-
-test('a fast car laps through both loops of kit-loops, and a slow one does not', needsKit, () => {
-  const at = (speed) => race(join(CIRCUITS, 'kit-loops.glb'), '--cars', 1, '--speed', speed, '--frames', 600).cars[0];
-  const [slow, fast] = [at(3), at(8)];
-  assert.ok(fast.laps >= 2 && fast.respawns === 0, JSON.stringify(fast));
-  assert.ok(slow.laps === 0 && slow.respawns > 0, JSON.stringify(slow));
-});
-
 const TRIAL = ['trial', 'urban', '--car', 'light', '--car', 'heavy', '--starts', 2, '--laps', 1, '--speed', 3];
 
 test('shards merge into the result of one run, in any order', () => {
@@ -77,6 +63,16 @@ test('shards merge into the result of one run, in any order', () => {
   assert.match(chicane(['trial', '--merge', files[0], stranger], 1), /stranger.json: .*another trial/);
   assert.match(chicane(['trial', '--merge', saved('cut.json', first.slice(0, 300))], 1), /cut.json: line 1/);
   assert.match(chicane([...TRIAL, '--shard', '0/3'], 2), /from 1 to N/);
+});
+
+test('the stored shards of version 1 merge, also as Windows saves and joins them', () => {
+  const path = 'tests/samples/trials/version-1.json';
+  const table = chicane(['trial', '--merge', path]);
+  assert.match(table, /^urban +heavy +2 +2 +100.0%/m);
+  const lines = readFileSync(path, 'utf8').split(/(?<=\n)/).map((line) => line.replace('\n', '\r\n'));
+  for (const contents of [Buffer.from(`\ufeff${lines.join('')}`, 'utf16le'), lines.map((line) => `\ufeff${line}`).join('')]) {
+    assert.equal(chicane(['trial', '--merge', saved('windows é.json', contents)]), table);
+  }
 });
 
 test('a name stays text in CSV', () => {

@@ -1,7 +1,6 @@
 // The bake and admit commands, against the Khronos validator and the reference CID library.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { CID } from 'multiformats/cid';
 import { code } from 'multiformats/codecs/raw';
@@ -26,7 +25,7 @@ function refusal(...words) {
 
 test('baked files are valid glTF, bake to themselves and have the standard CID', async () => {
   const options = ['--scale', '0.5', '--tags', 'tests/samples/tracks/tags.json', '--ignore', 'belt', '--cell', '2'];
-  for (const words of [[SAMPLE], [SAMPLE, ...options], ['assets/tracks/works.glb']]) {
+  for (const words of [[SAMPLE], [SAMPLE, ...options], ['works']]) {
     const { bytes, cid, warnings } = await bakeAndCheck(...words);
     assert.equal(cid, CID.createV1(code, await sha256.digest(bytes)).toString());
     assert.deepEqual(warnings, []);
@@ -82,11 +81,20 @@ test('admission refuses another CID, and a file that names another file', async 
   assert.match(refusal('admit', path), /names no other file/);
 });
 
-const others = process.env.CHICANE_MODELS;
-test('models made by others', { skip: !(others && existsSync(others)) && 'CHICANE_MODELS names no folder of models' }, async () => {
-  for (const [name, { triangles }] of Object.entries(JSON.parse(readFileSync(join(others, 'expected.json'), 'utf8')))) {
-    if (triangles) {
-      assert.equal((await bakeAndCheck(join(others, name))).source_triangles, triangles);
-    }
-  }
+test('a bake does not replace its source, but may a baked file', async () => {
+  const source = edited('precious.glb', () => {});
+  const before = readFileSync(source);
+  assert.match(refusal('bake', source, '-o', `${scratch('.')}/./precious.glb`), /replace its own input/);
+  assert.deepEqual(readFileSync(source), before);
+  assert.equal(run('bake', source, '-o', scratch('text.gltf')).status, 2);
+  const { path } = await bakeAndCheck(source);
+  assert.equal(run('bake', path, '-o', path).status, 0);
+});
+
+test('a fault in the tags is put down to their file, and a stray name gets the real ones', () => {
+  const tags = scratch('tags.json');
+  writeFileSync(tags, '{\n"Wall": 3}');
+  assert.ok(refusal('bake', SAMPLE, '--tags', tags, '-o', scratch('never.glb')).includes(`${tags}: line 2: `));
+  writeFileSync(tags, '{"Fence": {}}');
+  assert.match(run('bake', SAMPLE, '--tags', tags, '-o', scratch('stray.glb')).stderr, /tags.json: warning: .*"Fence"; .*"Wall"/);
 });

@@ -223,7 +223,7 @@ TEST(a_bad_tag_is_refused_by_its_node) {
         {"{\"gun\":{\"colour\":3}}", CHI_ERROR_FORMAT, "node \"gun\": a colour"},
         {"{\"blade\":{\"role\":\"launcher\"}}", CHI_ERROR_LIMIT, "node \"gun\": a car has at most one launcher"},
         {"{\"buggy\":{\"role\":\"visual\"}}", CHI_ERROR_FORMAT, "\"role\": \"chassis\""},
-        {"{\"wheel*\":{\"role\":\"visual\"}}", CHI_ERROR_FORMAT, "\"role\": \"wheel\""},
+        {"{\"wheel*\":{\"role\":\"visual\"}}", CHI_ERROR_FORMAT, "\"role\": \"wheel\"; the model has"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_null(read_path(BUGGY, cases[i].tags, 1, NULL));
@@ -231,26 +231,13 @@ TEST(a_bad_tag_is_refused_by_its_node) {
     }
 }
 
-/* Kenney's Toy Car Kit is not in the repository; CHICANE_GLTF_SAMPLES names a folder that has it. */
-TEST(kenneys_racer_has_four_round_wheels) {
-    const char *folder = getenv("CHICANE_GLTF_SAMPLES");
-    char path[1024];
-    chi_format(path, sizeof path, "%s/models/kenney-toy-car/vehicle-racer.glb", folder ? folder : "../shared/gltf");
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        print_message("%s is absent\n", path);
-        skip();
-        return;
-    }
-    fclose(file);
-    const char *tags = "{\"vehicle-racer\":{\"role\":\"chassis\",\"mass\":0.13},"
-                       "\"wheel-*\":{\"role\":\"wheel\",\"mass\":0.004}}";
-    chi_car *car = read_path(path, tags, 0.18, NULL);
-    require(car);
-    expect_near(car->radii[1], 0.0225, 1e-6);
-    chi_car_info info = describe(car);
-    assert_true(info.wheels == 4 && info.round_wheels == 4 && info.colliders == 5);
-    expect_near(info.mass, 0.146, 1e-12);
+TEST(millimetres_and_grams_are_warned_of) {
+    retag_buggy(NULL);
+    assert_string_equal(warnings, "");
+    retag_buggy("{\"buggy\":{\"mass\":90}}");
+    assert_non_null(strstr(warnings, "masses are kilograms"));
+    describe(read_path(BUGGY, NULL, 5, NULL));
+    assert_non_null(strstr(warnings, "is the scale right?"));
 }
 
 TEST(built_in_cars_have_three_weights_and_a_steel_motor) {
@@ -303,6 +290,6 @@ RUN_TESTS(cmocka_unit_test(the_stored_sample_of_version_1_opens),
           cmocka_unit_test(a_bad_description_is_refused_at_its_line), cmocka_unit_test(the_limit_on_parts_is_exact),
           cmocka_unit_test(tagged_gltf_becomes_cylinders_hulls_and_mass), cmocka_unit_test(tags_by_name_change_the_car),
           cmocka_unit_test(a_careless_model_opens_with_warnings), cmocka_unit_test(a_bad_tag_is_refused_by_its_node),
-          cmocka_unit_test(kenneys_racer_has_four_round_wheels),
+          cmocka_unit_test(millimetres_and_grams_are_warned_of),
           cmocka_unit_test(built_in_cars_have_three_weights_and_a_steel_motor),
           cmocka_unit_test(every_allocation_may_fail))

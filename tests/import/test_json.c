@@ -120,7 +120,9 @@ static chi_error parse_error(const char *text, size_t size) {
 
 static void faults_name_their_place(void **state) {
     (void)state;
-    const char *cases[][2] = {{"", "line 1, column 1: the text ends"},
+    const char *cases[][2] = {{"", "the file is empty"},
+                              {" ", "line 1, column 2: the text ends"},
+                              {"[NaN]", "column 2: expected a value; JSON has no NaN"},
                               {"[1,,2]", "column 4: expected a value"},
                               {"[1,]", "no comma before"},
                               {"{\r\n\"é\" 1}", "line 2, column 5: expected ':'"},
@@ -158,6 +160,28 @@ static void nesting_and_size_are_limited(void **state) {
     assert_int_equal(parse_error(text, JSON_MAX_BYTES + 1).status, CHI_ERROR_LIMIT);
 }
 
+static chi_status parse_repeated(const char *open, const char *item, uint32_t count, const char *last) {
+    size_t capacity = (size_t)count * (strlen(item) + 8) + 32;
+    char *text = malloc(capacity);
+    assert_non_null(text);
+    size_t length = chi_format(text, capacity, "%s", open);
+    for (uint32_t i = 0; i < count; i++) {
+        length += chi_format(text + length, capacity - length, item, i);
+    }
+    length += chi_format(text + length, capacity - length, "%s", last);
+    chi_status status = parse_error(text, length).status;
+    free(text);
+    return status;
+}
+
+static void keys_and_values_are_limited(void **state) {
+    (void)state;
+    assert_int_equal(parse_repeated("{", "\"%u\":0,", JSON_MAX_KEYS - 1, "\"\":0}"), CHI_OK);
+    assert_int_equal(parse_repeated("{", "\"%u\":0,", JSON_MAX_KEYS, "\"\":0}"), CHI_ERROR_LIMIT);
+    assert_int_equal(parse_repeated("[", "0,0,0,0,0,0,0,0,", JSON_MAX_VALUES / 8, "0]"), CHI_ERROR_LIMIT);
+    assert_int_equal(parse_repeated("[\"\\\"", ",,,,,,,,", JSON_MAX_VALUES / 8, "\"]"), CHI_OK);
+}
+
 static void typed_words_are_forgiven(void **state) {
     (void)state;
     const char *words[] = {"friction", "role", "phase"};
@@ -173,9 +197,9 @@ static void typed_words_are_forgiven(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(numbers_round_correctly), cmocka_unit_test(numbers_read_back),
-        cmocka_unit_test(trees_are_written_back),  cmocka_unit_test(every_encoding_reads_alike),
-        cmocka_unit_test(faults_name_their_place), cmocka_unit_test(nesting_and_size_are_limited),
-        cmocka_unit_test(typed_words_are_forgiven)};
+        cmocka_unit_test(numbers_round_correctly),     cmocka_unit_test(numbers_read_back),
+        cmocka_unit_test(trees_are_written_back),      cmocka_unit_test(every_encoding_reads_alike),
+        cmocka_unit_test(faults_name_their_place),     cmocka_unit_test(nesting_and_size_are_limited),
+        cmocka_unit_test(keys_and_values_are_limited), cmocka_unit_test(typed_words_are_forgiven)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

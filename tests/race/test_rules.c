@@ -39,8 +39,7 @@ YARD_TEST(throttle_sets_the_speed_and_the_brake_stops) {
     expect_near(yard_chassis(place).velocity.z, -1 + 0.5 * (0.2 * 4 * 0.003 / 0.013) / (0.146 + 0.006), 0.01);
     yard_drive(place, (chi_input){.brake = 255}, 30);
     expect_near(yard_chassis(place).velocity.z, 0, 1e-3);
-    expect_near(yard_car(place, 0).distance, -yard_chassis(place).position.z - place->race->state.racers[0].start,
-                1e-6);
+    expect_near(yard_car(place, 0).distance, -yard_chassis(place).position.z, 1e-6);
 }
 
 YARD_TEST(lap_times_and_the_finishing_order_resolve_within_a_frame) {
@@ -64,7 +63,8 @@ YARD_TEST(lap_times_and_the_finishing_order_resolve_within_a_frame) {
         assert_true(state.finished && state.laps == 2 && state.place == 2 - car);
         expect_near(state.finish_time, times[car], 1e-9);
         expect_near(state.best_lap_time, 60 / speeds[car], 1e-9);
-        expect_near(state.distance / state.finish_time, speeds[car], 1e-9);
+        expect_near(state.distance, 2 * 60, 1e-9);
+        expect_near(state.mean_speed, speeds[car], 1e-9);
     }
     assert_true(!yard_car(place, 2).finished && yard_car(place, 2).laps == 1 && yard_car(place, 2).place == 3);
     assert_int_equal(chi_race_get_info(place->race).finished_count, 2);
@@ -76,7 +76,7 @@ YARD_TEST(crossing_the_line_to_and_fro_gives_no_lap) {
     for (int i = 0; i < 6; i++) {
         assert_int_equal(carry(place, &(double){i % 2 ? -6 : 6}, 10), 0);
     }
-    expect_near(yard_car(place, 0).distance, 0, 1e-9);
+    expect_near(yard_car(place, 0).mean_speed, 0, 1e-9);
 }
 
 YARD_TEST(a_stuck_car_respawns_after_three_seconds_of_throttle) {
@@ -241,7 +241,7 @@ YARD_TEST(what_makes_no_sense_is_refused) {
     assert_int_equal(chi_race_get_car(place->race, 1, &(chi_car_state){0}, NULL), CHI_ERROR_ARGUMENT);
     assert_int_equal(chi_race_get_entity(place->race, 0, &(chi_entity_state){0}, NULL), CHI_ERROR_ARGUMENT);
     place->track->info.pieces = 0;
-    expect_refused(place, "no room on the road");
+    expect_refused(place, "no room behind the start line");
     place->track->info.route_points = 0;
     expect_refused(place, "no route");
 }

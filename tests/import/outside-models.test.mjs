@@ -1,0 +1,55 @@
+// Models made by others, which are not in the repository. CHICANE_MODELS names their folder: it has Kenney's Toy Car
+// Kit and two circuits built from it, Godot's truck-town, and an expected.json that lists these and Khronos' samples.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { bakeAndCheck, report, scratch } from './program.mjs';
+
+const folder = process.env.CHICANE_MODELS;
+const options = { skip: !folder && 'CHICANE_MODELS names no folder of models' };
+const model = (name) => join(folder, name);
+const race = (...words) => report('race', ...words.map(String));
+
+function tags(entries) {
+  writeFileSync(scratch('tags.json'), JSON.stringify(entries));
+  return scratch('tags.json');
+}
+
+test('each model bakes with all its triangles', options, async () => {
+  for (const [name, { triangles }] of Object.entries(JSON.parse(readFileSync(model('expected.json'), 'utf8')))) {
+    if (triangles) {
+      assert.equal((await bakeAndCheck(model(name))).source_triangles, triangles);
+    }
+  }
+});
+
+test('eight cars lap kit-oval four times in 30 s', options, () => {
+  const { cars } = race(model('circuits/kit-oval.glb'), '--cars', 8, '--speed', 2.5, '--frames', 1800);
+  assert.ok(cars.every((car) => car.laps >= 4 && car.mean_speed_mps >= 2.25), JSON.stringify(cars));
+});
+
+test('a fast car laps through both loops of kit-loops, and a slow one does not', options, () => {
+  const at = (speed) => race(model('circuits/kit-loops.glb'), '--cars', 1, '--speed', speed, '--frames', 600).cars[0];
+  const [slow, fast] = [at(3), at(8)];
+  assert.ok(fast.laps >= 2 && fast.respawns === 0, JSON.stringify(fast));
+  assert.ok(slow.laps === 0 && slow.respawns > 0, JSON.stringify(slow));
+});
+
+test('a car drives down a street of truck-town', options, async () => {
+  const points = [[38, 8.7, 15], [22, 8.7, 15], [22, 10, -10], [40, 11, -10], [40, 8.8, 15]];
+  const street = tags({ Street: { role: 'route', width: 0.6, points } });
+  const { path } = await bakeAndCheck(model('models/truck-town/town_model.gltf'), '--scale', '0.2', '--tags', street);
+  const { cars: [car], deepest_sink_m } = race(path, '--cars', 1, '--speed', 1, '--frames', 180);
+  assert.ok(car.distance_m > 2.5 && car.respawns === 0, JSON.stringify(car));
+  assert.ok(deepest_sink_m < 1e-3);
+});
+
+test('Kenney\'s racer gets four round wheels, and laps', options, () => {
+  const racer = model('models/kenney-toy-car/vehicle-racer.glb');
+  const roles = tags({ 'vehicle-racer': { role: 'chassis', mass: 0.13 }, 'wheel-*': { role: 'wheel', mass: 0.004 } });
+  const { wheels, round_wheels, colliders } = report('car', racer, '--tags', roles, '--scale', '0.18');
+  assert.deepEqual({ wheels, round_wheels, colliders }, { wheels: 4, round_wheels: 4, colliders: 5 });
+  const [car] = race('circuit', '--cars', 1, '--laps', 1, '--car', racer, '--car-tags', roles, '--car-scale', 0.18).cars;
+  assert.ok(car.finished && car.respawns === 0, JSON.stringify(car));
+});
