@@ -55,7 +55,7 @@ fuzz:
 
 fuzz-test:
 	@scripts/setup.sh build test clang
-	FUZZ_RUNS=500 scripts/fuzz.sh $(TARGETS)
+	FUZZ_RUNS=2000 scripts/fuzz.sh $(TARGETS)
 
 soak:
 	@scripts/setup.sh build test
