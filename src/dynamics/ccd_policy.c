@@ -12,7 +12,10 @@ static bool find_stop(const sweep *moving, double depth, double until, vec3 hint
     if (deep.time == 0 || !chi_sweep(moving, moving->tolerance, deep.time, deep.gap.normal, &earlier)) {
         return true;
     }
-    if (earlier.time > 0) {
+    /* A stop lands within two tolerances. Stopping there again would gain less time on each try. */
+    double start = separation_along((solid){moving->a.shape, moving->a.start},
+                                    (solid){moving->b.shape, moving->b.start}, earlier.gap.normal);
+    if (earlier.time > 0 && start > 3 * moving->tolerance) {
         *stop = earlier;
     } else if (chi_sweep(moving, 0.5 * (earlier.gap.separation + deep.gap.separation), deep.time, earlier.gap.normal,
                          &earlier) &&
