@@ -20,6 +20,8 @@ typedef struct octet {
 #define KERNEL(name) name
 #endif
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define DECLARE_KERNEL(result, name, ...)                                                                              \
     result name(__VA_ARGS__);                                                                                          \
     result name##_avx2(__VA_ARGS__)

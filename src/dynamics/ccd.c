@@ -12,95 +12,109 @@ static const manifold *reference_of(const island *place, uint32_t part, uint32_t
     return found && deepest(found)->separation <= place->model->settings.prediction_distance ? found : NULL;
 }
 
-/* The least that the separation along a fixed axis can be in the move, for a fixed target. */
-static double lowest_along(const sweep *moving, vec3 axis, double top) {
-    double start = solid_extent((solid){moving->a.shape, moving->a.start}, neg(axis));
-    double end = solid_extent((solid){moving->a.shape, moving->a.end}, neg(axis));
-    return -most(start, end) - top - 0.125 * moving->bend * square(moving->duration);
+/* The least that the part's underside can be along a fixed axis, in the move. */
+static double lowest_along(const island *place, uint32_t part, vec3 axis) {
+    const part_run *run = &place->stepper->parts[part];
+    const convex *shape = &place->model->parts[part].shape;
+    double first = solid_extent((solid){shape, &run->at[0]}, neg(axis));
+    double second = solid_extent((solid){shape, &run->at[1]}, neg(axis));
+    return -most(first, second) - 0.125 * run->bend * square(place->move);
 }
 
-/* Most targets are ruled out by one axis: their own normal, or that of a contact that hides them. */
-static bool stays_clear(const island *place, uint32_t part, const pair_sweep *pair) {
+/* m: how far a part may go into a fixed target along this axis, without a closer look. */
+static double allowed_depth(const island *place, const manifold *reference, vec3 axis) {
     const chi_settings *settings = &place->model->settings;
-    const sweep *moving = &pair->moving;
-    solid other = {moving->b.shape, moving->b.start};
-    vec3 reference = pair->reference ? deepest(pair->reference)->normal : ZERO;
-    double persistent = chi_persistent_depth(settings, true);
-    if (!vec3_is_zero(pair->face)) {
-        double depth = dot(pair->face, reference) > SAME_SURFACE_COSINE ? persistent : settings->linear_error;
-        if (lowest_along(moving, pair->face, dot(other.shape->hull.vertices[0], pair->face)) >=
-            -core_clearance(moving->a.shape, depth)) {
-            return true;
-        }
-    }
+    bool persistent = reference && dot(axis, deepest(reference)->normal) > SAME_SURFACE_COSINE;
+    return persistent ? chi_persistent_depth(settings, true) : settings->linear_error;
+}
+
+/* Most fixed targets are ruled out by the normal of a contact that hides them. */
+static bool stays_hidden(const island *place, uint32_t part, const manifold *reference, solid other) {
     EACH_MANIFOLD(contact, place, part) {
         vec3 axis = deepest(contact)->normal;
-        double depth = most(dot(axis, reference) > SAME_SURFACE_COSINE ? persistent : settings->linear_error,
-                            -deepest(contact)->separation);
-        if (lowest_along(moving, axis, solid_extent(other, axis)) >= -core_clearance(moving->a.shape, depth)) {
+        if (contact->lowest == HUGE_VALUE) {
+            contact->lowest = lowest_along(place, part, axis);
+        }
+        double top = other.shape->type == CHI_SHAPE_MESH ? triangle_extent(other.shape->hull.vertices, axis)
+                                                         : solid_extent(other, axis);
+        double depth = most(allowed_depth(place, reference, axis), -deepest(contact)->separation);
+        if (top - contact->lowest <= core_clearance(&place->model->parts[part].shape, depth)) {
             return true;
         }
     }
     return false;
 }
 
+static bool stays_in_front(const island *place, uint32_t part, const pair_sweep *pair, vec3 corner) {
+    return dot(corner, pair->face) - lowest_along(place, part, pair->face) <=
+           core_clearance(pair->moving.a.shape, allowed_depth(place, pair->reference, pair->face));
+}
+
 static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, uint32_t item) {
     const chi_model *model = place->model;
     const model_obstacle *obstacle = near->obstacle;
     uint32_t collider = obstacle->mesh ? obstacle->mesh->triangles[item].collider : obstacle->collider;
-    if (!may_meet(model, model->parts[part].collider, collider)) {
+    vec3 corners[3];
+    convex triangle;
+    const convex *shape = &obstacle->shape;
+    if (obstacle->mesh) {
+        mesh_corners(obstacle->mesh, item, corners);
+        triangle = triangle_shape(corners);
+        shape = &triangle;
+    }
+    const manifold *reference = reference_of(place, part, collider);
+    if ((!near->moving && stays_hidden(place, part, reference, (solid){shape, &obstacle->local})) ||
+        !may_meet(model, model->parts[part].collider, collider)) {
         return;
     }
     part_context context = {place, part};
-    vec3 corners[3];
-    convex triangle = triangle_shape(corners);
-    pair_sweep pair = {chi_sweep_of_obstacle(&context, near, obstacle->mesh ? &triangle : &obstacle->shape), ZERO,
-                       !near->moving, reference_of(place, part, collider), ZERO};
+    pair_sweep pair = {chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO};
     const transform *frame = pair.moving.b.start;
     vec3 centre = pair.moving.a.start->origin;
     if (obstacle->mesh) {
-        mesh_corners(obstacle->mesh, item, corners);
-        vec3 normal = triangle_normal(corners);
-        pair.face = mat3_apply(
-            &frame->axes, dot(sub(transform_unapply(frame, centre), corners[0]), normal) >= 0 ? normal : neg(normal));
+        face plane = face_of(corners);
+        pair.face = mat3_apply(&frame->axes, face_normal_toward(&plane, transform_unapply(frame, centre)));
         pair.hint = pair.face;
+        if (pair.fixed && stays_in_front(place, part, &pair, corners[0])) {
+            return;
+        }
     } else {
-        pair.hint = pair.reference ? deepest(pair.reference)->normal : unit(sub(centre, frame->origin));
+        pair.hint = reference ? deepest(reference)->normal : unit(sub(centre, frame->origin));
     }
     hit *earliest = &place->stepper->assemblies[model->parts[part].assembly].earliest;
-    hit found = {.part = part, .target = {(uint32_t)(obstacle - model->obstacles), item}};
-    if (!(pair.fixed && stays_clear(place, part, &pair)) &&
-        chi_sweep_by_policy(&model->settings, &pair, least(earliest->time, place->move), &found) &&
+    hit found = {.part = part, .target = {near->index, item}};
+    if (chi_sweep_by_policy(&model->settings, &pair, least(earliest->time, place->move), &found) &&
         found.time < earliest->time) {
         *earliest = found;
     }
 }
 
 /* The same search tells what is near the part at the end of the move, for the next collision. */
-static void note_near(part_run *run, target item) {
+static void note_near(part_run *run, targets items) {
     if (run->near_count < NEAR_CAPACITY) {
-        run->near[run->near_count++] = item;
-    } else {
+        run->near[run->near_count] = items;
+        run->near_count += items.bits != 0;
+    } else if (items.bits) {
         run->near_count = CHI_NONE;
     }
 }
 
 static void sweep_part(island *place, uint32_t part) {
     part_run *run = &place->stepper->parts[part];
+    const leaf_finds *finds = place->worker->finds;
     run->near_count = 0;
+    EACH_MANIFOLD(contact, place, part) { contact->lowest = HUGE_VALUE; }
     for (const neighbour *near = place->worker->neighbours; near < place->worker->neighbours + place->neighbour_count;
          near++) {
-        target item = {(uint32_t)(near->obstacle - place->model->obstacles), 0};
         if (near->obstacle->mesh) {
-            uint32_t count = chi_probe_mesh(place, part, near, true);
-            for (find_reader reader = read_finds(place->worker->finds, count, false); next_find(&reader, &item.item);) {
-                note_near(run, item);
-            }
-            for (find_reader reader = read_finds(place->worker->finds, count, true); next_find(&reader, &item.item);) {
-                sweep_obstacle(place, part, near, item.item);
+            EACH_IN_RANGE(i, 0, chi_probe_mesh(place, part, near, true)) {
+                note_near(run, (targets){near->index, finds[i].first, finds[i].near});
+                for (uint32_t crossed = finds[i].crossed; crossed;) {
+                    sweep_obstacle(place, part, near, finds[i].first + take_lowest_bit(&crossed));
+                }
             }
         } else if (chi_neighbour_is_near(near, &run->swept, place->model->settings.prediction_distance)) {
-            note_near(run, item);
+            note_near(run, (targets){near->index, 0, 1});
             sweep_obstacle(place, part, near, 0);
         }
     }

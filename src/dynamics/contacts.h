@@ -3,10 +3,12 @@
 #define CHI_DYNAMICS_CONTACTS_H
 
 #include "dynamics/neighbours.h"
+#include "geometry/face.h"
 
 enum { TOUCH_CAPACITY = 48 };
 
 typedef enum touch_kind {
+    TOUCH_UNSEEN,  /* a triangle that has not been looked at */
     TOUCH_FACE,    /* the part is nearest to the inside of a face */
     TOUCH_UNSURE,  /* it has points over a face, but may be nearer to its edge */
     TOUCH_BESIDE,  /* it has not been measured, and is no nearer than its neighbours */
@@ -21,6 +23,7 @@ typedef struct touch {
     uint32_t collider, material;
     const convex *shape; /* NULL for a triangle */
     vec3 corners[3];     /* a triangle's, in the world */
+    face face;
     transform at;        /* a convex obstacle's */
     gap plane;           /* from a triangle's plane */
     patch patch;

@@ -49,6 +49,7 @@ static bool meet_neighbour(island *place, const bounds *region, double time, uin
     const model_obstacle *obstacle = found->obstacle;
     found->moving = place->model->bodies[obstacle->body].type == CHI_BODY_KINEMATIC;
     found->twigs = (range){first_twig, 0};
+    found->rounding = 0;
     if (found->moving) {
         found->glide = chi_glide_now(place, obstacle->body);
         found->start = obstacle_on(root_pose(&found->glide), obstacle);
@@ -58,6 +59,7 @@ static bool meet_neighbour(island *place, const bounds *region, double time, uin
     }
     if (obstacle->mesh) {
         found->twigs.count = find_twigs(&obstacle->mesh->tree, region, place->worker->twigs + first_twig);
+        found->rounding = tree_rounding(&obstacle->mesh->tree, region);
         return found->twigs.count > 0;
     }
     return true;
@@ -78,6 +80,7 @@ void chi_find_neighbours(island *place, const bounds *region, double time, bool 
             bool sensor = !obstacle->mesh && model->colliders[obstacle->collider].sensor;
             neighbour *next = &place->worker->neighbours[place->neighbour_count];
             next->obstacle = obstacle;
+            next->index = found[i];
             if (sensor == sensors && place->state->enabled[obstacle->body] &&
                 meet_neighbour(place, &grown, time, place->twig_count, next)) {
                 place->neighbour_count++;
@@ -117,7 +120,8 @@ uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, boo
                         &run->box[end],
                         moving ? run->bend * sag_per_bend : 0,
                         model->settings.prediction_distance,
-                        core_clearance(shape, model->settings.linear_error)};
+                        core_clearance(shape, model->settings.linear_error),
+                        mesh->rounding};
     range twigs = mesh->twigs;
     transform seen[2];
     bounds seen_boxes[2];
@@ -132,6 +136,7 @@ uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, boo
         probe.swept = &seen_boxes[0];
         probe.final = &seen_boxes[1];
         bounds region = bounds_grow(seen_boxes[0], probe.reach);
+        probe.rounding = tree_rounding(triangles, &region);
         twigs = (range){place->twig_count, find_twigs(triangles, &region, place->worker->twigs + place->twig_count)};
     }
     return CALL_KERNEL(triangles->avx2, chi_tree_probe_kernel, triangles, &probe, place->worker->twigs + twigs.first,

@@ -17,33 +17,6 @@ void chi_find_neighbours(island *place, const bounds *region, double time, bool 
  * `moving`, the part stays where it is and only `near` is set. */
 uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, bool moving);
 
-/* The triangles that the finds have a bit for, one at a time. */
-typedef struct find_reader {
-    const twig_finds *finds, *end;
-    bool crossed;
-    uint32_t leaves, triangles, first;
-} find_reader;
-
-static inline find_reader read_finds(const twig_finds *finds, uint32_t count, bool crossed) {
-    return (find_reader){finds, finds + count, crossed, count ? finds->leaves : 0, 0, 0};
-}
-
-static inline bool next_find(find_reader *reader, uint32_t *triangle) {
-    while (!reader->triangles) {
-        if (!reader->leaves) {
-            if (reader->end - reader->finds <= 1) {
-                return false;
-            }
-            reader->leaves = (++reader->finds)->leaves;
-        }
-        uint32_t leaf = take_lowest_bit(&reader->leaves);
-        reader->triangles = reader->crossed ? reader->finds->crossed[leaf] : reader->finds->near[leaf];
-        reader->first = reader->finds->twig * TWIG_ITEMS + leaf * LANE_COUNT;
-    }
-    *triangle = reader->first + take_lowest_bit(&reader->triangles);
-    return true;
-}
-
 /* Whether a convex obstacle may come within `reach` of a box. */
 bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach);
 

@@ -10,13 +10,18 @@
 #include "dynamics/world.h"
 #include "geometry/patch.h"
 
-enum { NEAR_CAPACITY = 24, CONFIRMED_CAPACITY = 6 };
+enum { NEAR_CAPACITY = 12, CONFIRMED_CAPACITY = 6 };
 
 /* One convex thing that a part can meet. */
 typedef struct target {
     uint32_t obstacle; /* CHI_NONE for another part */
     uint32_t item;     /* that part, or a mesh's triangle; 0 for a convex obstacle */
 } target;
+
+/* Several items of one obstacle: `first` plus the number of each bit. */
+typedef struct targets {
+    uint32_t obstacle, first, bits;
+} targets;
 
 static inline bool same_target(target a, target b) { return a.obstacle == b.obstacle && a.item == b.item; }
 
@@ -44,6 +49,7 @@ typedef struct manifold {
     bool loaded;     /* the last solve pushed on it */
     contact_state memory;
     uint32_t next_in_group;
+    double lowest; /* m: the least that the part's underside is along the normal, in the move being swept */
     /* Of the last solve. */
     vec3 anchor, tangent, bitangent;
     double length;
@@ -62,7 +68,7 @@ typedef struct part_run {
     double swing; /* m/s: and the most that one moves relative to the root's origin */
     uint32_t first_manifold;
     uint32_t near_count; /* CHI_NONE if the obstacles near its present pose are not known */
-    target near[NEAR_CAPACITY];
+    targets near[NEAR_CAPACITY];
 } part_run;
 
 typedef struct link_run {
@@ -122,11 +128,13 @@ typedef struct claim {
 /* An obstacle near an assembly. */
 typedef struct neighbour {
     const model_obstacle *obstacle;
+    uint32_t index; /* of that */
     bool moving;
     root_state glide;     /* at the present time, if it is moving */
     transform start, end; /* of the obstacle, if it is moving */
     bounds covered;       /* by its move, if it is moving */
     range twigs;          /* of a fixed mesh */
+    double rounding;      /* m: in its tree */
 } neighbour;
 
 /* One task's scratch, with room for an island of the whole world. */
@@ -143,7 +151,7 @@ typedef struct worker {
     double *speeds[3];
     neighbour *neighbours;
     uint32_t *twigs;
-    twig_finds *finds;
+    leaf_finds *finds;
     ranked *ranks;
     bounds *boxes, *sorted_boxes;
     struct touch *touches;

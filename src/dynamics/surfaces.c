@@ -8,6 +8,8 @@
 
 /* A triangle within 11 degrees of a face that is touched, and no deeper, is more of that surface. */
 #define NEIGHBOUR_COSINE 0.98
+/* In allowed linear errors: a triangle whose corners are this near to a plane lies in it. */
+#define FLUSH_ERRORS 0.4
 
 typedef struct gathering {
     island *place;
@@ -26,10 +28,8 @@ static const gap *nearest(const touch *found) { return &found->patch.points[0]; 
 static double height_over(const touch *found, const gap *contact) {
     vec3 normal = contact->normal;
     double level = dot(contact->point, normal) - contact->separation;
-    if (found->shape) {
-        return solid_extent((solid){found->shape, &found->at}, normal) - level;
-    }
-    return most(most(dot(found->corners[0], normal), dot(found->corners[1], normal)), dot(found->corners[2], normal)) -
+    return (found->shape ? solid_extent((solid){found->shape, &found->at}, normal)
+                         : triangle_extent(found->corners, normal)) -
            level;
 }
 
@@ -45,15 +45,15 @@ static void measure(const gathering *work, touch *found, solid other, vec3 hint)
     }
 }
 
-static bool face_stands_for(const gathering *work, const touch *face, const touch *unsure) {
-    bool alike = dot(face->plane.normal, unsure->plane.normal) > NEIGHBOUR_COSINE &&
-                 unsure->plane.separation >= face->plane.separation - 0.5 * work->tolerance;
-    return alike || height_over(unsure, &face->plane) <= work->tolerance;
+static bool face_stands_for(const gathering *work, const touch *cover, const touch *unsure) {
+    bool alike = dot(cover->plane.normal, unsure->plane.normal) > NEIGHBOUR_COSINE &&
+                 unsure->plane.separation >= cover->plane.separation - 0.5 * work->tolerance;
+    return alike || height_over(unsure, &cover->plane) <= work->tolerance;
 }
 
 static void settle(const gathering *work, touch *unsure) {
-    for (const touch *face = work->touches; face < work->touches + work->count && !unsure->confirmed; face++) {
-        if (face->kind == TOUCH_FACE && face_stands_for(work, face, unsure)) {
+    for (const touch *cover = work->touches; cover < work->touches + work->count && !unsure->confirmed; cover++) {
+        if (cover->kind == TOUCH_FACE && face_stands_for(work, cover, unsure)) {
             unsure->kind =
                 unsure->patch.count && unsure->plane.separation >= -FACE_DEPTH ? TOUCH_BESIDE : TOUCH_DROPPED;
             return;
@@ -131,8 +131,92 @@ static void cluster(const gathering *work, const touch *found) {
     joined->confirmed |= found->confirmed != NULL;
 }
 
+static void view(const gathering *work, touch *found, underside *below) {
+    found->plane = below->plane;
+    if (!below->within) {
+        found->kind = TOUCH_DROPPED;
+        return;
+    }
+    bool exact = chi_patch_on_face(work->shape, &found->face, below, &found->patch);
+    found->kind = exact && (!found->confirmed || found->confirmed->shapes == SWEPT_FULL) ? TOUCH_FACE : TOUCH_UNSURE;
+}
+
+static void view_alone(const gathering *work, touch *found, double reach) {
+    underside below;
+    chi_find_underside(work->shape, &found->face, reach, &below);
+    view(work, found, &below);
+}
+
+static bool is_unseen_beside(const gathering *work, const touch *seed, const touch *other) {
+    const model_collider *colliders = work->place->model->colliders;
+    return other->kind == TOUCH_UNSEEN && other != seed &&
+           colliders[other->collider].surface == colliders[seed->collider].surface;
+}
+
+static bool feel_alike(const chi_material *a, const chi_material *b) {
+    return a->friction == b->friction && a->restitution == b->restitution &&
+           a->rolling_resistance == b->rolling_resistance && a->minimum_friction == b->minimum_friction &&
+           a->minimum_restitution == b->minimum_restitution;
+}
+
+static bool is_flush(const gathering *work, const touch *seed, const touch *other, vec3 normal) {
+    double furthest = 0;
+    for (int i = 0; i < 3; i++) {
+        furthest = most(furthest, fabs(dot(sub(other->corners[i], seed->corners[0]), normal)));
+    }
+    const chi_material *materials = work->place->model->materials;
+    return furthest <= FLUSH_ERRORS * work->tolerance &&
+           (other->material == seed->material || feel_alike(&materials[other->material], &materials[seed->material]));
+}
+
+/* The common case: each point that the part has near the plane of the triangle under it lies over that one, or over
+ * one that is flush with it. The plane then stands for them all, however many there are. */
+static void stand_on(const gathering *work, touch *seed) {
+    underside below;
+    chi_find_underside(work->shape, &seed->face, work->reach, &below);
+    uint32_t bare = points_beside(&seed->face, &below, below.within);
+    touch *end = work->touches + work->count;
+    for (const touch *other = work->touches; other < end && bare; other++) {
+        if (is_unseen_beside(work, seed, other) && is_flush(work, seed, other, below.plane.normal)) {
+            face neighbouring = face_of(other->corners);
+            bare = points_beside(&neighbouring, &below, bare);
+        }
+    }
+    if (bare || !below.within || below.plane.separation < -FACE_DEPTH) {
+        view(work, seed, &below);
+        return;
+    }
+    seed->kind = TOUCH_FACE;
+    seed->plane = below.plane;
+    chi_patch_on_plane(&below, &seed->patch);
+    for (touch *other = work->touches; other < end; other++) {
+        if (is_unseen_beside(work, seed, other) && height_over(other, &seed->plane) <= work->tolerance) {
+            other->kind = TOUCH_DROPPED;
+        }
+    }
+}
+
+/* Those under the part's centroid come first, since they make most others needless. */
+static void view_triangles(const gathering *work) {
+    touch *end = work->touches + work->count;
+    for (touch *found = work->touches; found < end; found++) {
+        if (found->kind == TOUCH_UNSEEN) {
+            found->face = face_of(found->corners);
+            if (!edges_passed(&found->face, work->shape.at->origin)) {
+                stand_on(work, found);
+            }
+        }
+    }
+    for (touch *found = work->touches; found < end; found++) {
+        if (found->kind == TOUCH_UNSEEN) {
+            view_alone(work, found, work->reach);
+        }
+    }
+}
+
 static void finish(gathering *work) {
     touch *end = work->touches + work->count;
+    view_triangles(work);
     for (touch *found = work->touches; found < end; found++) {
         if (found->kind == TOUCH_UNSURE) {
             settle(work, found);
@@ -151,64 +235,75 @@ static void finish(gathering *work) {
     work->count = 0;
 }
 
-static void touch_triangle(gathering *work, const model_obstacle *obstacle, uint32_t triangle, touch *found) {
-    mesh_corners(obstacle->mesh, triangle, found->corners);
-    for (int i = 0; i < 3 && work->place->model->bodies[obstacle->body].type != CHI_BODY_FIXED; i++) {
-        found->corners[i] = transform_apply(&work->frame, found->corners[i]);
-    }
-    double reach = found->confirmed ? found->confirmed->reach : work->reach;
-    face_view view = chi_patch_on_face(work->shape, found->corners, reach, &found->patch);
-    found->shape = NULL;
-    found->plane = view.plane;
-    found->kind =
-        view.exact && (!found->confirmed || found->confirmed->shapes == SWEPT_FULL) ? TOUCH_FACE : TOUCH_UNSURE;
-    work->count += view.plane.separation <= reach;
-}
-
-static void add_touch(gathering *work, target item, const hit *confirmed) {
+/* NULL if the filters keep the two apart. */
+static touch *add_touch(gathering *work, uint32_t collider, const hit *confirmed) {
     const chi_model *model = work->place->model;
-    const model_obstacle *obstacle = &model->obstacles[item.obstacle];
-    uint32_t collider = obstacle->mesh ? obstacle->mesh->triangles[item.item].collider : obstacle->collider;
     if (!may_meet(model, model->parts[work->part].collider, collider)) {
-        return;
+        return NULL;
     }
     if (work->count == TOUCH_CAPACITY) {
         finish(work);
     }
-    if (obstacle != work->placed && (!obstacle->mesh || model->bodies[obstacle->body].type != CHI_BODY_FIXED)) {
-        work->placed = obstacle;
-        work->frame = chi_obstacle_now(work->place, obstacle);
-    }
-    touch *found = &work->touches[work->count];
+    touch *found = &work->touches[work->count++];
+    found->kind = TOUCH_UNSEEN;
     found->confirmed = confirmed;
     found->collider = collider;
     found->material = model->colliders[collider].material;
-    if (obstacle->mesh) {
-        found->material += obstacle->mesh->triangles[item.item].region;
-        touch_triangle(work, obstacle, item.item, found);
-    } else {
+    found->shape = NULL;
+    return found;
+}
+
+static void touch_convex(gathering *work, const model_obstacle *obstacle, const hit *confirmed) {
+    touch *found = add_touch(work, obstacle->collider, confirmed);
+    if (found) {
         found->shape = &obstacle->shape;
-        found->at = work->frame;
+        found->at = chi_obstacle_now(work->place, obstacle);
         measure(work, found, (solid){found->shape, &found->at},
-                chi_guess_normal(work->place, work->part, collider, found->at.origin));
-        work->count += found->kind != TOUCH_DROPPED;
+                chi_guess_normal(work->place, work->part, obstacle->collider, found->at.origin));
     }
 }
 
-static void add_neighbours(gathering *work) {
+static void touch_items(gathering *work, targets items, const hit *confirmed) {
+    const model_obstacle *obstacle = &work->place->model->obstacles[items.obstacle];
+    if (!obstacle->mesh) {
+        touch_convex(work, obstacle, confirmed);
+        return;
+    }
+    bool moving = work->place->model->bodies[obstacle->body].type != CHI_BODY_FIXED;
+    if (moving && obstacle != work->placed) {
+        work->placed = obstacle;
+        work->frame = chi_obstacle_now(work->place, obstacle);
+    }
+    while (items.bits) {
+        uint32_t item = items.first + take_lowest_bit(&items.bits);
+        touch *found = add_touch(work, obstacle->mesh->triangles[item].collider, confirmed);
+        if (!found) {
+            continue;
+        }
+        found->material += obstacle->mesh->triangles[item].region;
+        mesh_corners(obstacle->mesh, item, found->corners);
+        for (int i = 0; i < 3 && moving; i++) {
+            found->corners[i] = transform_apply(&work->frame, found->corners[i]);
+        }
+        if (confirmed) {
+            found->face = face_of(found->corners);
+            view_alone(work, found, confirmed->reach);
+        }
+    }
+}
+
+static void touch_neighbours(gathering *work) {
     island *place = work->place;
     const bounds *box = &place->stepper->parts[work->part].box[part_now(place, work->part)];
+    const leaf_finds *finds = place->worker->finds;
     for (const neighbour *near = place->worker->neighbours; near < place->worker->neighbours + place->neighbour_count;
          near++) {
-        target item = {(uint32_t)(near->obstacle - place->model->obstacles), 0};
         if (near->obstacle->mesh) {
-            find_reader reader =
-                read_finds(place->worker->finds, chi_probe_mesh(place, work->part, near, false), false);
-            while (next_find(&reader, &item.item)) {
-                add_touch(work, item, NULL);
+            EACH_IN_RANGE(i, 0, chi_probe_mesh(place, work->part, near, false)) {
+                touch_items(work, (targets){near->index, finds[i].first, finds[i].near}, NULL);
             }
         } else if (chi_neighbour_is_near(near, box, work->reach)) {
-            add_touch(work, item, NULL);
+            touch_convex(work, near->obstacle, NULL);
         }
     }
 }
@@ -226,17 +321,19 @@ void chi_collide_with_obstacles(island *place, uint32_t part) {
     work.placed = NULL;
     const part_run *known = &place->stepper->parts[part];
     if (known->near_count == CHI_NONE) {
-        add_neighbours(&work);
+        touch_neighbours(&work);
     } else {
         for (uint32_t i = 0; i < known->near_count; i++) {
-            add_touch(&work, known->near[i], NULL);
+            touch_items(&work, known->near[i], NULL);
         }
     }
     const assembly_run *run = &place->stepper->assemblies[place->model->parts[part].assembly];
     for (const hit *confirmed = run->confirmed; confirmed < run->confirmed + run->confirmed_count; confirmed++) {
         if (confirmed->part == part && confirmed->target.obstacle != CHI_NONE) {
-            add_touch(&work, confirmed->target, confirmed);
+            touch_items(&work, (targets){confirmed->target.obstacle, confirmed->target.item, 1}, confirmed);
         }
     }
-    finish(&work);
+    if (work.count) {
+        finish(&work);
+    }
 }

@@ -31,7 +31,7 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     }
     scratch->neighbours = ARENA_RESERVE(memory, neighbour, model->obstacle_count);
     scratch->twigs = ARENA_RESERVE(memory, uint32_t, twigs);
-    scratch->finds = ARENA_RESERVE(memory, twig_finds, twigs);
+    scratch->finds = ARENA_RESERVE(memory, leaf_finds, twigs * LANE_COUNT);
     scratch->ranks = ARENA_RESERVE(memory, ranked, model->assembly_count);
     scratch->boxes = ARENA_RESERVE(memory, bounds, model->part_count);
     scratch->sorted_boxes = ARENA_RESERVE(memory, bounds, model->assembly_count);

@@ -117,12 +117,12 @@ void chi_outline_toward(solid a, vec3 direction, outline *result) {
     }
 }
 
-void chi_outline_clip(outline *subject, vec3 point, vec3 inward) {
+void chi_outline_clip(outline *subject, vec3 point, vec3 inward, double level) {
     double heights[OUTLINE_CAPACITY];
     uint32_t count = subject->count;
     uint32_t inside = 0;
     for (uint32_t i = 0; i < count; i++) {
-        heights[i] = dot(sub(subject->points[i], point), inward);
+        heights[i] = dot(sub(subject->points[i], point), inward) - level;
         inside += heights[i] >= 0;
     }
     if (inside == count || inside == 0) {

@@ -16,7 +16,7 @@ typedef struct outline {
 /* It always holds the solid's furthest point along the unit direction. */
 void chi_outline_toward(solid a, vec3 direction, outline *result);
 
-/* Keeps what lies on the side of the plane through `point` that `inward` points to. */
-void chi_outline_clip(outline *subject, vec3 point, vec3 inward);
+/* Keeps the p for which dot(p - point, inward) >= level. */
+void chi_outline_clip(outline *subject, vec3 point, vec3 inward, double level);
 
 #endif

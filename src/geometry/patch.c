@@ -6,8 +6,6 @@
 #define LEAST_SPREAD 1e-4
 /* m: a point that is this much higher than the deepest counts for half when points are chosen. */
 #define HALF_WORTH_HEIGHT 2e-4
-/* m: a clipped point this near to the true separation stands for it. */
-#define SAME_DEPTH 4e-6
 /* A face that looks less squarely along the normal than this is only met at its rim. */
 #define LEAST_FACING 0.5
 /* Lines within 6 degrees of parallel lie along each other. */
@@ -36,7 +34,7 @@ static const gap *furthest_from_span(const gap *points, uint32_t count, const pa
     return best;
 }
 
-static void choose_points(const gap *points, uint32_t count, patch *result) {
+void chi_patch_of_points(const gap *points, uint32_t count, patch *result) {
     result->count = 0;
     if (count == 0) {
         return;
@@ -62,6 +60,22 @@ static void choose_points(const gap *points, uint32_t count, patch *result) {
     }
 }
 
+void chi_patch_of_polygon(const gap *corners, uint32_t count, patch *result) {
+    uint32_t lowest = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        lowest = corners[i].separation < corners[lowest].separation ? i : lowest;
+    }
+    if (count > PATCH_POINTS && count != 2 * PATCH_POINTS) {
+        chi_patch_of_points(corners, count, result);
+        return;
+    }
+    uint32_t stride = count > PATCH_POINTS ? 2 : 1;
+    result->count = count / stride;
+    for (uint32_t i = 0, next = lowest; i < result->count; i++, next += stride) {
+        result->points[i] = corners[next < count ? next : next - count];
+    }
+}
+
 void chi_patch_merge(patch *into, const patch *added, bool keep_deepest_added) {
     gap points[2 * PATCH_POINTS];
     uint32_t count = 0;
@@ -71,7 +85,7 @@ void chi_patch_merge(patch *into, const patch *added, bool keep_deepest_added) {
     for (uint32_t i = 0; i < added->count; i++) {
         points[count++] = added->points[i];
     }
-    choose_points(points, count, into);
+    chi_patch_of_points(points, count, into);
     if (!keep_deepest_added) {
         return;
     }
@@ -96,12 +110,12 @@ static bool clip_to(outline *subject, const outline *base, vec3 up, vec3 *base_n
             fabs(dot(along, unit(sub(subject->points[1], subject->points[0])))) < PARALLEL_COSINE) {
             return false;
         }
-        chi_outline_clip(subject, base->points[0], along);
-        chi_outline_clip(subject, base->points[1], neg(along));
+        chi_outline_clip(subject, base->points[0], along, 0);
+        chi_outline_clip(subject, base->points[1], neg(along), 0);
     } else {
         *base_normal = base->normal;
         for (uint32_t i = 0, last = base->count - 1; i < base->count && subject->count; last = i++) {
-            chi_outline_clip(subject, base->points[i], cross(up, sub(base->points[i], base->points[last])));
+            chi_outline_clip(subject, base->points[i], cross(up, sub(base->points[i], base->points[last])), 0);
         }
     }
     return dot(*base_normal, up) >= LEAST_FACING;
@@ -141,56 +155,5 @@ void chi_patch_between(solid a, solid b, const gap *nearest, double reach, patch
     if (deepest > nearest->separation + SAME_DEPTH) {
         points[count++] = *nearest;
     }
-    choose_points(points, count, result);
-}
-
-static bool over_face(const vec3 corners[3], vec3 front, vec3 point) {
-    for (int i = 0, last = 2; i < 3; last = i++) {
-        if (dot(sub(point, corners[i]), cross(front, sub(corners[i], corners[last]))) < 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-face_view chi_patch_on_face(solid a, const vec3 corners[3], double reach, patch *result) {
-    vec3 front = triangle_normal(corners);
-    double height = dot(sub(a.at->origin, corners[0]), front);
-    vec3 normal = height >= 0 ? front : neg(front);
-    outline underside;
-    chi_outline_toward(a, neg(normal), &underside);
-    face_view view = {{HUGE_VALUE, normal, ZERO}, false};
-    for (uint32_t i = 0; i < underside.count; i++) {
-        double separation = dot(sub(underside.points[i], corners[0]), normal);
-        if (separation < view.plane.separation) {
-            view.plane.separation = separation;
-            view.plane.point = underside.points[i];
-        }
-    }
-    result->count = 0;
-    if (view.plane.separation > reach) {
-        return view;
-    }
-    gap points[OUTLINE_CAPACITY + 1];
-    uint32_t count = 0;
-    if (view.plane.separation < -FACE_DEPTH) {
-        /* It is a face contact only if the way from the centroid to the deepest point pierces the face. */
-        double share = fabs(height) / (fabs(height) - view.plane.separation);
-        if (!over_face(corners, front, lerp(a.at->origin, view.plane.point, share))) {
-            return view;
-        }
-        points[count++] = view.plane;
-    }
-    for (int i = 0, last = 2; i < 3 && underside.count; last = i++) {
-        chi_outline_clip(&underside, corners[i], cross(front, sub(corners[i], corners[last])));
-    }
-    for (uint32_t i = 0; i < underside.count; i++) {
-        double separation = dot(sub(underside.points[i], corners[0]), normal);
-        if (separation <= reach) {
-            points[count++] = (gap){separation, normal, underside.points[i]};
-        }
-    }
-    choose_points(points, count, result);
-    view.exact = count > 0 && result->points[0].separation <= view.plane.separation + SAME_DEPTH;
-    return view;
+    chi_patch_of_points(points, count, result);
 }

@@ -25,6 +25,11 @@ static inline vec3 triangle_normal(const vec3 corners[3]) {
     return unit(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])));
 }
 
+/* The greatest dot(p, direction) over the triangle. */
+static inline double triangle_extent(const vec3 corners[3], vec3 direction) {
+    return most(most(dot(corners[0], direction), dot(corners[1], direction)), dot(corners[2], direction));
+}
+
 /* A sphere is a point and a capsule a segment, grown by this much. What is left is the skeleton. */
 static inline double rounding(const convex *shape) { return shape->type <= CHI_SHAPE_CAPSULE ? shape->radius : 0; }
 

@@ -5,23 +5,38 @@
 /* m: finite as a float, and beyond any world. */
 #define FAR_AWAY 1e18
 
+/* Within a twig, triangles whose normals differ by this much along an axis go to different leaves. */
+#define UNLIKE_FACING 0.7
+
+/* What items are sorted by: the centre, and then the size of each component of a triangle's normal. */
 typedef struct centre {
-    float at[3];
+    float at[6];
 } centre;
 
 typedef struct span {
     uint32_t first, count;
 } span;
 
-static int longest_axis(const ranked *items, uint32_t count, const centre *centres) {
+static double widest_of_three(const ranked *items, uint32_t count, const centre *centres, int first, int *key) {
     bounds box = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < count; i++) {
-        const float *at = centres[items[i].index].at;
+        const float *at = centres[items[i].index].at + first;
         box = bounds_include(box, (vec3){at[0], at[1], at[2]});
     }
     vec3 size = sub(box.high, box.low);
     int axis = size.y > size.x ? 1 : 0;
-    return size.z > most(size.x, size.y) ? 2 : axis;
+    axis = size.z > most(size.x, size.y) ? 2 : axis;
+    *key = first + axis;
+    return component(size, axis);
+}
+
+/* A leaf of only floor, or only wall, has a thin slab. */
+static int splitting_key(const ranked *items, uint32_t count, const centre *centres) {
+    int key = 0;
+    if (count > TWIG_ITEMS || widest_of_three(items, count, centres, 3, &key) < UNLIKE_FACING) {
+        widest_of_three(items, count, centres, 0, &key);
+    }
+    return key;
 }
 
 /* Halves each span across its longest side, always between whole nodes of the largest size that fits. */
@@ -38,7 +53,7 @@ static void arrange(ranked *items, uint32_t count, const centre *centres) {
         }
         uint32_t front = (uint32_t)((part.count + node_size - 1) / node_size / 2 * node_size);
         ranked *first = items + part.first;
-        int axis = longest_axis(first, part.count, centres);
+        int axis = splitting_key(first, part.count, centres);
         for (uint32_t i = 0; i < part.count; i++) {
             first[i].key = centres[first[i].index].at[axis];
         }
@@ -46,12 +61,6 @@ static void arrange(ranked *items, uint32_t count, const centre *centres) {
         waiting[depth++] = (span){part.first + front, part.count - front};
         waiting[depth++] = (span){part.first, front};
     }
-}
-
-static bounds item_bounds(const tree_source *source, uint32_t item) {
-    vec3 points[3];
-    source->points(source->context, item, points);
-    return bounds_include(bounds_include((bounds){points[0], points[0]}, points[1]), points[2]);
 }
 
 static bool order_items(const tree_source *source, const chi_allocator *allocator, tree *result, uint32_t *order) {
@@ -62,9 +71,12 @@ static bool order_items(const tree_source *source, const chi_allocator *allocato
     if (allocated) {
         bounds all = BOUNDS_EMPTY;
         for (uint32_t i = 0; i < source->count; i++) {
-            vec3 at = bounds_centre(item_bounds(source, i));
+            vec3 points[3];
+            source->points(source->context, i, points);
+            vec3 at = bounds_centre(bounds_include(bounds_include((bounds){points[0], points[0]}, points[1]), points[2]));
+            vec3 facing = source->triangles ? vec3_abs(triangle_normal(points)) : ZERO;
             all = bounds_include(all, at);
-            centres[i] = (centre){{(float)at.x, (float)at.y, (float)at.z}};
+            centres[i] = (centre){{(float)at.x, (float)at.y, (float)at.z, (float)facing.x, (float)facing.y, (float)facing.z}};
             items[i].index = i;
         }
         result->origin = bounds_centre(all);

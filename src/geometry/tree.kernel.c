@@ -35,17 +35,18 @@ uint32_t KERNEL(chi_tree_walk_kernel)(tree_walk *walk, uint32_t *found, uint32_t
     return count;
 }
 
-/* A placed shape in floats. A hull stands in as its box. */
+/* What a shape is taken for. A sphere is a capsule of no length, and a hull stands in as its box. */
+typedef enum form { FORM_CAPSULE, FORM_CYLINDER, FORM_BOX } form;
+
 typedef struct placed_shape {
     float centre[3];
     float axes[3][3]; /* a box's are scaled by its half sizes; others have only the unit axis [0] */
 } placed_shape;
 
 typedef struct float_probe {
-    chi_shape_type type;
     float radius, half_height;
     placed_shape start, end;
-    float swept_low[3], swept_high[3], final_low[3], final_high[3];
+    float swept_low[3], swept_high[3];
     float reach, crossing; /* the separations below which a triangle is near, and crossed */
     bool still;
 } float_probe;
@@ -56,9 +57,14 @@ static inline void narrow(vec3 v, float result[3]) {
     result[2] = (float)v.z;
 }
 
-static inline void place(const convex *shape, const transform *at, vec3 origin, placed_shape *result) {
+static inline void narrow_box(const bounds *box, vec3 origin, double margin, float low[3], float high[3]) {
+    narrow(sub(box->low, add(origin, splat(margin))), low);
+    narrow(sub(box->high, sub(origin, splat(margin))), high);
+}
+
+ALWAYS_INLINE void place(form kind, const convex *shape, const transform *at, vec3 origin, placed_shape *result) {
     narrow(sub(at->origin, origin), result->centre);
-    if (shape->type == CHI_SHAPE_BOX || shape->type == CHI_SHAPE_HULL) {
+    if (kind == FORM_BOX) {
         narrow(mul(at->axes.x, shape->half.x), result->axes[0]);
         narrow(mul(at->axes.y, shape->half.y), result->axes[1]);
         narrow(mul(at->axes.z, shape->half.z), result->axes[2]);
@@ -67,14 +73,26 @@ static inline void place(const convex *shape, const transform *at, vec3 origin, 
     }
 }
 
-static inline lanes extents(const float_probe *probe, const placed_shape *at, const lanes normal[3]) {
+ALWAYS_INLINE void narrow_probe(form kind, vec3 origin, const tree_probe *probe, float_probe *result) {
+    const convex *shape = probe->shape;
+    result->radius = (float)shape->radius;
+    result->half_height = shape->type == CHI_SHAPE_SPHERE ? 0 : (float)shape->half_height;
+    result->still = probe->start == probe->end;
+    place(kind, shape, probe->start, origin, &result->start);
+    place(kind, shape, probe->end, origin, &result->end);
+    narrow_box(probe->swept, origin, probe->reach, result->swept_low, result->swept_high);
+    result->reach = (float)(probe->reach + probe->rounding);
+    result->crossing = (float)(probe->sag + probe->rounding - probe->depth);
+}
+
+ALWAYS_INLINE lanes extents(form kind, const float_probe *probe, const placed_shape *at, const lanes normal[3]) {
     lanes along = lanes_abs(lanes_dot3(normal, at->axes[0]));
-    if (probe->type == CHI_SHAPE_CYLINDER) {
+    if (kind == FORM_CYLINDER) {
         /* A little over 1, so that rounding cannot shrink a cylinder that stands on its cap. */
         lanes across = lanes_sqrt(lanes_sub(lanes_splat(1.000001F), lanes_mul(along, along)));
         return lanes_add_scaled(lanes_scale(along, probe->half_height), across, probe->radius);
     }
-    if (probe->type <= CHI_SHAPE_CAPSULE) {
+    if (kind == FORM_CAPSULE) {
         return lanes_add_scaled(lanes_splat(probe->radius), along, probe->half_height);
     }
     return lanes_add(lanes_add(along, lanes_abs(lanes_dot3(normal, at->axes[1]))),
@@ -85,17 +103,21 @@ typedef struct lane_finds {
     uint32_t near, crossed;
 } lane_finds;
 
-static inline lane_finds test_slabs(const tree_node *node, const float_probe *probe, uint32_t candidates) {
+ALWAYS_INLINE lane_finds test_node(form kind, const tree_node *node, const float_probe *probe) {
+    lane_finds finds = {0, 0};
+    uint32_t candidates = overlapping(node, probe->swept_low, probe->swept_high);
+    if (!candidates) {
+        return finds;
+    }
     const lanes normal[3] = {lanes_load(&node->normal[0]), lanes_load(&node->normal[1]), lanes_load(&node->normal[2])};
     lanes offset = lanes_load(&node->offset);
     lanes thickness = lanes_load(&node->thickness);
     lanes end_height = lanes_sub(lanes_dot3(normal, probe->end.centre), offset);
-    lanes end_extent = lanes_add(extents(probe, &probe->end, normal), thickness);
-    lane_finds finds = {
-        candidates & lanes_below(lanes_sub(lanes_abs(end_height), end_extent), lanes_splat(probe->reach)), 0};
+    lanes end_extent = lanes_add(extents(kind, probe, &probe->end, normal), thickness);
+    finds.near = candidates & lanes_below(lanes_sub(lanes_abs(end_height), end_extent), lanes_splat(probe->reach));
     if (!probe->still) {
         lanes start_height = lanes_sub(lanes_dot3(normal, probe->start.centre), offset);
-        lanes start_extent = lanes_add(extents(probe, &probe->start, normal), thickness);
+        lanes start_extent = lanes_add(extents(kind, probe, &probe->start, normal), thickness);
         lanes lowest = lanes_least(lanes_sub(lanes_abs(start_height), start_extent),
                                    lanes_sub(lanes_flip(end_height, start_height), end_extent));
         finds.crossed = candidates & lanes_below(lowest, lanes_splat(probe->crossing));
@@ -103,52 +125,38 @@ static inline lane_finds test_slabs(const tree_node *node, const float_probe *pr
     return finds;
 }
 
-static inline void narrow_probe(const tree *searched, const tree_probe *probe, float_probe *result) {
-    const convex *shape = probe->shape;
-    vec3 origin = searched->origin;
-    result->type = shape->type;
-    result->radius = (float)shape->radius;
-    result->half_height = shape->type == CHI_SHAPE_SPHERE ? 0 : (float)shape->half_height;
-    result->still = probe->start == probe->end;
-    place(shape, probe->start, origin, &result->start);
-    place(shape, probe->end, origin, &result->end);
-    vec3 low = sub(sub(probe->swept->low, origin), splat(probe->reach));
-    vec3 high = add(sub(probe->swept->high, origin), splat(probe->reach));
-    narrow(low, result->swept_low);
-    narrow(high, result->swept_high);
-    narrow(sub(sub(probe->final->low, origin), splat(probe->reach)), result->final_low);
-    narrow(add(sub(probe->final->high, origin), splat(probe->reach)), result->final_high);
-    double rounded = tree_rounding(vec3_most(vec3_abs(low), vec3_abs(high)));
-    result->reach = (float)(probe->reach + rounded);
-    result->crossing = (float)(probe->sag + rounded - probe->depth);
+ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_probe *probe, const uint32_t *twigs,
+                                uint32_t twig_count, leaf_finds *finds) {
+    float_probe narrowed;
+    narrow_probe(kind, searched->origin, probe, &narrowed);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < twig_count; i++) {
+        lane_finds in_twig = test_node(kind, &searched->levels[1][twigs[i]], &narrowed);
+        for (uint32_t leaves = in_twig.near | in_twig.crossed; leaves;) {
+            uint32_t leaf = twigs[i] * LANE_COUNT + take_lowest_bit(&leaves);
+            lane_finds found = test_node(kind, &searched->levels[0][leaf], &narrowed);
+            finds[count] = (leaf_finds){leaf * LANE_COUNT, (uint16_t)found.near, (uint16_t)found.crossed};
+            count += (found.near | found.crossed) != 0;
+        }
+    }
+    if (count && !narrowed.still) {
+        float low[3];
+        float high[3];
+        narrow_box(probe->final, searched->origin, probe->reach, low, high);
+        for (leaf_finds *found = finds; found < finds + count; found++) {
+            found->near &= (uint16_t)overlapping(&searched->levels[0][found->first / LANE_COUNT], low, high);
+        }
+    }
+    return count;
 }
 
 uint32_t KERNEL(chi_tree_probe_kernel)(const tree *searched, const tree_probe *probe, const uint32_t *twigs,
-                                       uint32_t twig_count, twig_finds *finds) {
-    float_probe narrowed = {0};
-    narrow_probe(searched, probe, &narrowed);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < twig_count; i++) {
-        const tree_node *twig = &searched->levels[1][twigs[i]];
-        uint32_t leaves = overlapping(twig, narrowed.swept_low, narrowed.swept_high);
-        if (!leaves) {
-            continue;
-        }
-        lane_finds in_twig = test_slabs(twig, &narrowed, leaves);
-        twig_finds *found = &finds[count];
-        found->twig = twigs[i];
-        found->leaves = 0;
-        for (leaves = in_twig.near | in_twig.crossed; leaves;) {
-            uint32_t lane = take_lowest_bit(&leaves);
-            const tree_node *leaf = &searched->levels[0][twigs[i] * LANE_COUNT + lane];
-            lane_finds in_leaf =
-                test_slabs(leaf, &narrowed, overlapping(leaf, narrowed.swept_low, narrowed.swept_high));
-            in_leaf.near &= overlapping(leaf, narrowed.final_low, narrowed.final_high);
-            found->near[lane] = (uint8_t)in_leaf.near;
-            found->crossed[lane] = (uint8_t)in_leaf.crossed;
-            found->leaves |= (uint32_t)((in_leaf.near | in_leaf.crossed) != 0) << lane;
-        }
-        count += found->leaves != 0;
+                                       uint32_t twig_count, leaf_finds *finds) {
+    if (probe->shape->type == CHI_SHAPE_CYLINDER) {
+        return probe_as(FORM_CYLINDER, searched, probe, twigs, twig_count, finds);
     }
-    return count;
+    if (probe->shape->type <= CHI_SHAPE_CAPSULE) {
+        return probe_as(FORM_CAPSULE, searched, probe, twigs, twig_count, finds);
+    }
+    return probe_as(FORM_BOX, searched, probe, twigs, twig_count, finds);
 }
