@@ -13,7 +13,7 @@
 enum { MAX_CONE_STEPS = 6 };
 
 /* Relative: an impulse this near to the cone is scaled onto it. The next visit goes on from there. */
-#define NEAR_CONE 0.03
+#define NEAR_CONE 0.1
 
 static inline void prepare_grip(block *rows) {
     grip *g = &rows->grip;
@@ -90,11 +90,17 @@ static inline vec3 solve_in_ball(const symmetric3 *k, vec3 wanted, double radius
         if (!(squared > 0) || (g->multiplier == 0 && squared <= bound * bound)) {
             return mul(scaled, 1 / determinant);
         }
+        vec3 slope = symmetric_apply(&adjugate, scaled); /* of that, as the multiplier falls */
+        double along = dot(scaled, slope);
         double size = sqrt(squared);
-        double curvature = dot(scaled, symmetric_apply(&adjugate, scaled));
-        g->multiplier = clamp(g->multiplier + squared * (size - bound) / (curvature * radius), 0, HUGE_VALUE);
-        if (fabs(size - bound) <= NEAR_CONE * bound || step == MAX_CONE_STEPS) {
-            return mul(scaled, radius / (g->multiplier > 0 ? size : most(size, bound)));
+        g->multiplier = clamp(g->multiplier + squared * (size - bound) / (along * radius), 0, HUGE_VALUE);
+        double excess = squared - bound * bound;
+        double discriminant = along * along - norm_squared(slope) * excess;
+        if (fabs(size - bound) <= NEAR_CONE * bound && g->multiplier > 0 && discriminant > 0) {
+            return mul(add_scaled(scaled, slope, -excess / (along + sqrt(discriminant))), 1 / determinant);
+        }
+        if (step == MAX_CONE_STEPS) {
+            return mul(scaled, radius / most(size, bound));
         }
     }
 }
