@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "dynamics/articulation.h"
 #include "dynamics/compile.h"
+#include "dynamics/tolerances.h"
 
 /* Relative: shapes that come from files in floats are symmetric to about this. */
 #define SYMMETRIC 1e-4
@@ -56,8 +57,11 @@ static void classify_hinged_link(const compilation *work, model_assembly *assemb
     bool leaf = work->hinges.first[link->body] == CHI_NONE;
     link->balanced = leaf && is_balanced(link, link->axis, SYMMETRIC);
     link->round = link->balanced && is_round(work, link, link->axis);
-    assembly->cornered_wheels |=
-        assembly->base == CHI_NONE && leaf && !link->round && is_balanced(link, link->axis, WHEEL_LIKE);
+    if (assembly->base == CHI_NONE && leaf && !link->round && is_balanced(link, link->axis, WHEEL_LIKE)) {
+        assembly->least_substeps = CORNERED_WHEEL_SUBSTEPS;
+    } else if (!link->balanced && assembly->least_substeps < SWINGING_TREE_SUBSTEPS) {
+        assembly->least_substeps = SWINGING_TREE_SUBSTEPS;
+    }
     assembly->constant &= link->balanced;
     if (link->balanced) {
         link->inertia = symmetric_inertia(&link->inertia, link->axis);

@@ -5,7 +5,7 @@
 
 chi_settings chi_default_settings(void) {
     return (chi_settings){.gravity = {0, -9.81, 0},
-                          .substeps = 4,
+                          .substeps = 2,
                           .solver_iterations = 64,
                           .solver_residual = 0.01,
                           .prediction_distance = 0.002,

@@ -104,7 +104,7 @@ void chi_run_island(chi_world *world, worker *scratch, range members) {
     island place = empty_island(world, scratch);
     place.members = world->stepper->members + members.first;
     place.member_count = members.count;
-    uint32_t divisions = 1;
+    uint32_t substeps = place.model->settings.substeps;
     EACH_MEMBER(assembly, &place) {
         const model_assembly *plan = &place.model->assemblies[assembly];
         claim *space = &place.stepper->claims[assembly];
@@ -116,8 +116,9 @@ void chi_run_island(chi_world *world, worker *scratch, range members) {
         for (uint32_t i = 0; plan->reports_loads && i < plan->links.count; i++) {
             place.stepper->ledgers[plan->links.first + i].substep = (spatial){ZERO, ZERO};
         }
-        divisions = plan->cornered_wheels ? CORNERED_WHEEL_DIVISIONS : divisions;
+        substeps = plan->least_substeps > substeps ? plan->least_substeps : substeps;
     }
+    uint32_t divisions = (substeps - 1) / place.model->settings.substeps + 1;
     place.duration = substep_time(place.model) / divisions;
     for (uint32_t division = 0; division < divisions; division++) {
         place.clock = division * place.duration;

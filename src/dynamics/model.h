@@ -74,7 +74,8 @@ typedef struct model_assembly {
     vec3 symmetry_axis;
     bounds box;    /* in the root's frame, at any hinge angles */
     double radius; /* of that, about the root's origin */
-    bool cornered_wheels, susceptible, reports_loads;
+    uint32_t least_substeps; /* in a frame, for any island that it is in */
+    bool susceptible, reports_loads;
 } model_assembly;
 
 /* A collider of a dynamic body, with what a step needs of it close together. */

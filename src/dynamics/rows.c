@@ -32,7 +32,7 @@ block *chi_open_block(row_set *set, block_source source, row_wrenches *rows) {
 
 void chi_close_block(row_set *set, block *filled, const row_wrenches *rows) {
     CALL_KERNEL(set->place->model->avx2, chi_assemble_block, rows, filled);
-    set->segment_count += (filled->column_count + LANE_COUNT - 1) / LANE_COUNT;
+    set->segment_count += (uint32_t)(filled->segments_end - filled->segments);
 }
 
 row_side chi_row_side(const island *place, uint32_t assembly, uint32_t link, vec3 anchor) {

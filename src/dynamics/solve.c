@@ -7,7 +7,7 @@
     for (uint32_t assembly = leader; (assembly) != CHI_NONE; (assembly) = (runs)[assembly].next_in_group)
 
 /* In allowed linear errors a substep: how exactly overlaps are pushed out. */
-#define PUSH_RESIDUAL 0.2
+#define PUSH_RESIDUAL 0.5
 
 /* In a tangle, every push out of one overlap deepens another, which the sweep forbids. After this
  * many tries the bodies go on unpushed, or else their island would stand still for ever. */
@@ -21,7 +21,8 @@ static uint32_t group_leader(assembly_run *runs, uint32_t assembly) {
     return assembly;
 }
 
-/* Each group's lowest assembly ends up with lists of its assemblies and its armed manifolds. */
+/* Each group's lowest assembly ends up with lists of its assemblies and its armed manifolds. The
+ * last manifolds come first: other bodies and walls change the most, and the wheels then answer in the same sweep. */
 static void form_groups(island *place) {
     assembly_run *runs = place->stepper->assemblies;
     manifold *manifolds = place->worker->manifolds;
@@ -46,7 +47,7 @@ static void form_groups(island *place) {
             leader->unsolved |= runs[assembly].unsolved;
         }
     }
-    for (uint32_t i = place->manifold_count; i-- > 0;) {
+    for (uint32_t i = 0; i < place->manifold_count; i++) {
         if (manifolds[i].armed) {
             assembly_run *leader = &runs[group_leader(runs, place->model->parts[manifolds[i].part].assembly)];
             manifolds[i].next_in_group = leader->first_manifold;
@@ -70,6 +71,7 @@ static problem open_problem(island *place, uint32_t leader) {
                     settings->solver_iterations,
                     settings->contact_order == CHI_CONTACTS_IN_TURN};
     double fastest = 0;
+    double share = 1;
     EACH_IN_GROUP(assembly, runs, leader) {
         assembly_run *run = &runs[assembly];
         range links = place->model->assemblies[assembly].links;
@@ -82,11 +84,14 @@ static problem open_problem(island *place, uint32_t leader) {
             place->stepper->links[i].push = 0;
             place->stepper->links[i].motor_placed = false;
         }
-        fastest = most(fastest, norm_squared(add_scaled(place->state->roots[assembly].velocity, run->acceleration,
-                                                        run->falling ? -place->left : 0)));
+        double speed = norm(add_scaled(place->state->roots[assembly].velocity, run->acceleration,
+                                       run->falling ? -place->left : 0));
+        fastest = most(fastest, speed);
+        share = least(share, RESIDUAL_FULL_TRAVEL * place->model->assemblies[assembly].radius /
+                                 (speed * place->duration + 1e-30));
     }
-    task.tolerance = (float)(settings->solver_residual * place->residual_share *
-                             clamp(sqrt(fastest) / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE, 1));
+    share = least(most(share, RESIDUAL_FAST_SHARE), most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE));
+    task.tolerance = (float)(settings->solver_residual * place->residual_share * share);
     return task;
 }
 

@@ -43,8 +43,9 @@ typedef struct block {
     float push[PUSHING_ROWS];      /* the excess that would push each point out of its overlap */
     float alarm[PUSHING_ROWS];     /* the excess below which that is needed */
     grip grip;
-    segment *segments;
-    uint32_t column_count, point_count;
+    float light_response; /* above this, a grip row's error counts by its energy */
+    segment *segments, *segments_end;
+    uint32_t point_count;
     uint32_t pushing; /* the rows that the tableau takes to be pushing, as bits */
     bool rolling;     /* its load is that of the block before it, and its cone is a ball */
 } block;

@@ -7,6 +7,13 @@
 
 enum { MAX_PIVOTS = 10, PUSHING_LANES = 0x0F };
 
+/* Most solves end within this many sweeps, and acceleration only disturbs them. */
+enum { PLAIN_SWEEPS = 3 };
+
+/* An error in a grip row counts in full unless the row moves this many times more freely than the first
+ * point does. Then it counts by its energy: a wheel's spin is not worth as much as the car's speed. */
+#define LIGHT_ROW 4.0F
+
 /* Relative, on the diagonal. Four points on a plane have only three freedoms, and this picks the
  * least change among the answers, whatever the order of the points. */
 #define POINT_DAMPING 2e-4F
@@ -18,11 +25,9 @@ static inline lanes combine4(const octet columns[4], const float weights[4]) {
         first, lanes_add_scaled(lanes_scale(lanes_load(&columns[2]), weights[2]), lanes_load(&columns[3]), weights[3]));
 }
 
-static inline uint32_t segment_count(const block *rows) { return (rows->column_count + LANE_COUNT - 1) / LANE_COUNT; }
-
-static inline lanes row_excess(const block *rows, const float *change) {
+ALWAYS_INLINE lanes row_excess(const block *rows, const float *change) {
     lanes excess = lanes_load(&rows->excess);
-    for (const segment *part = rows->segments; part < rows->segments + segment_count(rows); part++) {
+    for (const segment *part = rows->segments; part < rows->segments_end; part++) {
         const uint32_t *at = part->freedoms;
         const float low[4] = {change[at[0]], change[at[1]], change[at[2]], change[at[3]]};
         const float high[4] = {change[at[4]], change[at[5]], change[at[6]], change[at[7]]};
@@ -31,8 +36,8 @@ static inline lanes row_excess(const block *rows, const float *change) {
     return excess;
 }
 
-static inline void apply(const block *rows, lanes impulse, float *change) {
-    for (const segment *part = rows->segments; part < rows->segments + segment_count(rows); part++) {
+ALWAYS_INLINE void apply(const block *rows, lanes impulse, float *change) {
+    for (const segment *part = rows->segments; part < rows->segments_end; part++) {
         lanes products[LANE_COUNT];
         for (int i = 0; i < LANE_COUNT; i++) {
             products[i] = lanes_mul(lanes_load(&part->columns[i]), impulse);
@@ -43,6 +48,8 @@ static inline void apply(const block *rows, lanes impulse, float *change) {
         }
     }
 }
+
+ALWAYS_INLINE bool is_zero(lanes a) { return !lanes_below(lanes_zero(), lanes_abs(a)); }
 
 /* A principal pivot: the row's velocity becomes the input, and its impulse the output. */
 static inline void pivot(block *rows, uint32_t row) {
@@ -73,7 +80,7 @@ static inline void set_pushing(block *rows, uint32_t pushing) {
 }
 
 /* Murty's method: while a pushing row pulls or a free one closes, switch the first such row. */
-static inline lanes solve_as_block(block *rows, lanes excess, lanes impulse, float tolerance) {
+ALWAYS_INLINE lanes solve_as_block(block *rows, lanes excess, lanes impulse, float tolerance) {
     uint32_t points = (1U << rows->point_count) - 1;
     for (int pivots = 0;; pivots++) {
         octet given = lanes_octet(lanes_select(rows->pushing, excess, impulse));
@@ -93,7 +100,7 @@ static inline lanes solve_as_block(block *rows, lanes excess, lanes impulse, flo
     }
 }
 
-static inline lanes solve_in_turn(const block *rows, lanes excess, lanes impulse) {
+ALWAYS_INLINE lanes solve_in_turn(const block *rows, lanes excess, lanes impulse) {
     octet impulses = lanes_octet(lanes_select(PUSHING_LANES, impulse, lanes_zero()));
     for (uint32_t row = 0; row < rows->point_count; row++) {
         float wanted =
@@ -106,39 +113,46 @@ static inline lanes solve_in_turn(const block *rows, lanes excess, lanes impulse
 }
 
 typedef struct sweep_sums {
-    lanes largest; /* change of a row's velocity */
+    lanes largest; /* square of the change of a row's velocity */
     lanes work;    /* that change x the change of impulse */
 } sweep_sums;
 
-static inline void visit(const problem *task, block *rows, bool with_grip, sweep_sums *sums) {
+/* Solves the grip rows for these pushes, which have already had their `effect`. */
+ALWAYS_INLINE lanes visit_grip(block *rows, lanes excess, lanes pushes, lanes *effect) {
+    octet loads = lanes_octet(pushes);
+    pressure p = rows->rolling ? (pressure){pressure_of(rows - 1, rows[-1].impulse.at).load, 0, 0, 1}
+                               : pressure_of(rows, loads.at);
+    const float *last = rows->impulse.at + PUSHING_ROWS;
+    *effect = lanes_sub(*effect, combine4(rows->response + PUSHING_ROWS, last));
+    octet ungripped = lanes_octet(lanes_add(excess, *effect));
+    float grips[4] = {last[0], last[1], last[2], last[3]};
+    solve_grip(&rows->grip, &p, ungripped.at + PUSHING_ROWS, grips);
+    *effect = lanes_add(*effect, combine4(rows->response + PUSHING_ROWS, grips));
+    return lanes_with_high(pushes, grips);
+}
+
+ALWAYS_INLINE void visit(const problem *task, block *rows, bool with_grip, sweep_sums *sums) {
     lanes excess = row_excess(rows, task->change);
     lanes before = lanes_load(&rows->impulse);
-    lanes pushes =
+    lanes_store(&rows->earlier, before);
+    lanes after =
         task->in_turn ? solve_in_turn(rows, excess, before) : solve_as_block(rows, excess, before, task->tolerance);
-    lanes after = lanes_select(PUSHING_LANES, pushes, before);
+    with_grip = with_grip && (rows->rolling || rows->grip.motor_low < rows->grip.motor_high || !is_zero(after) ||
+                              !is_zero(before));
     octet step = lanes_octet(lanes_sub(after, before));
     lanes effect = combine4(rows->response, step.at);
     if (with_grip) {
-        octet loads = lanes_octet(pushes);
-        pressure p = pressure_of(rows, loads.at);
-        if (rows->rolling) {
-            p = (pressure){pressure_of(rows - 1, rows[-1].impulse.at).load, 0, 0, 1};
-        }
-        const float *last = rows->impulse.at + PUSHING_ROWS;
-        octet ungripped =
-            lanes_octet(lanes_add(lanes_sub(excess, combine4(rows->response + PUSHING_ROWS, last)), effect));
-        float grips[4] = {last[0], last[1], last[2], last[3]};
-        solve_grip(&rows->grip, &p, ungripped.at + PUSHING_ROWS, grips);
-        const float steps[4] = {grips[0] - last[0], grips[1] - last[1], grips[2] - last[2], grips[3] - last[3]};
-        effect = lanes_add(effect, combine4(rows->response + PUSHING_ROWS, steps));
-        after = lanes_with_high(pushes, grips);
+        after = visit_grip(rows, excess, after, &effect);
     }
     lanes change = lanes_sub(after, before);
     apply(rows, change, task->change);
-    lanes_store(&rows->earlier, before);
     lanes_store(&rows->impulse, after);
-    sums->largest = lanes_most(sums->largest, lanes_abs(effect));
-    sums->work = lanes_add(sums->work, lanes_mul(effect, change));
+    lanes work = lanes_mul(effect, change);
+    lanes squared = lanes_mul(effect, effect);
+    sums->work = lanes_add(sums->work, work);
+    sums->largest = lanes_most(
+        sums->largest,
+        lanes_select(PUSHING_LANES, squared, lanes_least(squared, lanes_scale(lanes_abs(work), rows->light_response))));
 }
 
 /* Goes on along the last heading, and adds the step that this sweep took to it. */
@@ -151,18 +165,23 @@ static inline void extrapolate(octet *value, octet *heading, const octet *earlie
 /* Sweeps are taken as the gradients of a nonlinear conjugate gradient method, which restarts when
  * one does more than the last. A load 100 times heavier than its support then settles in tens of
  * sweeps and not in hundreds. */
-static inline solve_result iterate(const problem *task, bool with_grip) {
+ALWAYS_INLINE solve_result iterate(const problem *task, bool with_grip) {
     uint32_t octets = (task->freedom_count + LANE_COUNT - 1) / LANE_COUNT;
     float last_work = 0;
     for (uint32_t sweeps = 1;; sweeps++) {
-        memcpy(task->earlier, task->change, octets * sizeof(octet));
+        if (sweeps >= PLAIN_SWEEPS) {
+            memcpy(task->earlier, task->change, octets * sizeof(octet));
+        }
         sweep_sums sums = {lanes_zero(), lanes_zero()};
         for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
             visit(task, rows, with_grip, &sums);
         }
-        bool converged = !lanes_below(lanes_splat(task->tolerance), sums.largest);
+        bool converged = !lanes_below(lanes_splat(task->tolerance * task->tolerance), sums.largest);
         if (converged || sweeps >= task->most_sweeps) {
             return (solve_result){sweeps, converged};
+        }
+        if (sweeps < PLAIN_SWEEPS) {
+            continue;
         }
         float work = lanes_sum(sums.work);
         float share = work < last_work ? work / last_work : 0;
@@ -186,7 +205,8 @@ solve_result KERNEL(chi_solve_velocities)(const problem *task) {
         prepare_grip(rows);
         lanes impulse = lanes_load(&rows->impulse);
         set_pushing(rows, lanes_below(lanes_zero(), impulse) & PUSHING_LANES);
-        if (lanes_below(lanes_zero(), lanes_abs(impulse))) {
+        rows->light_response = rows->point_count ? LIGHT_ROW * rows->response[0].at[0] : 1e20F;
+        if (!is_zero(impulse)) {
             apply(rows, impulse, task->change);
         }
     }

@@ -15,8 +15,10 @@
 
 /* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
 #define MOVE_ROTATION 0.25
-/* A wheel with corners lands on each one, and loses half the speed it should unless steps are this much finer. */
-#define CORNERED_WHEEL_DIVISIONS 4
+/* Substeps a frame. A wheel with corners lands on each one, and loses half the speed it should with fewer. */
+#define CORNERED_WHEEL_SUBSTEPS 16
+/* The same for a tree whose mass matrix changes as its hinges turn. */
+#define SWINGING_TREE_SUBSTEPS 4
 
 /* In allowed linear errors: a face this near is solved, as a body falls nearly as far in one substep. */
 #define FACE_TOUCH_ERRORS 5.0
@@ -35,6 +37,10 @@
 #define RESIDUAL_FULL_SPEED 1.0
 /* ...down to this share of it. */
 #define RESIDUAL_LEAST_SHARE 0.01
+/* In its radii: an error in the spin of a body that goes further in a substep steers it, so the residual shrinks... */
+#define RESIDUAL_FULL_TRAVEL 0.5
+/* ...down to this share of it. */
+#define RESIDUAL_FAST_SHARE 0.15
 /* m/s^2: a crushed body's contact forces grow without end, so no more than this is remembered. */
 #define REMEMBERED_ACCELERATION 1e4
 

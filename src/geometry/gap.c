@@ -1,5 +1,7 @@
 #include "geometry/gap.h"
 
+#include "geometry/face.h"
+#include "geometry/side.h"
 #include "geometry/simplex.h"
 
 enum { MAX_REFINEMENTS = 10 };
@@ -121,17 +123,41 @@ static gap sphere_gap(solid sphere, solid b, vec3 hint) {
     return result;
 }
 
+/* False unless the solid's lowest point is over the face of the triangle, and not far behind it. */
+static bool face_gap(solid a, solid triangle, gap *result) {
+    face plane = face_of(triangle.shape->hull.vertices);
+    vec3 normal = face_normal_toward(&plane, transform_unapply(triangle.at, a.at->origin));
+    result->normal = mat3_apply(&triangle.at->axes, normal);
+    result->point = add_scaled(solid_skeleton_support(a, neg(result->normal)), result->normal, -rounding(a.shape));
+    vec3 lowest = transform_unapply(triangle.at, result->point);
+    result->separation = dot(sub(lowest, plane.corner), normal);
+    return result->separation > -SHALLOW_OVERLAP && !edges_passed(&plane, lowest);
+}
+
+static gap mirror(gap seen) {
+    return (gap){seen.separation, neg(seen.normal), add_scaled(seen.point, seen.normal, -seen.separation)};
+}
+
 gap chi_gap(solid a, solid b, vec3 hint, double reach) {
+    gap result;
+    if (b.shape->type == CHI_SHAPE_MESH && face_gap(a, b, &result)) {
+        return result;
+    }
     if (a.shape->type == CHI_SHAPE_SPHERE && has_point_gap(b.shape)) {
         return sphere_gap(a, b, hint);
     }
     if (b.shape->type == CHI_SHAPE_SPHERE && has_point_gap(a.shape)) {
-        gap mirrored = sphere_gap(b, a, neg(hint));
-        return (gap){mirrored.separation, neg(mirrored.normal),
-                     add_scaled(mirrored.point, mirrored.normal, -mirrored.separation)};
+        return mirror(sphere_gap(b, a, neg(hint)));
+    }
+    if (a.shape->type == CHI_SHAPE_CYLINDER && chi_side_gap(a, b, hint, &result)) {
+        return result;
+    }
+    if (b.shape->type == CHI_SHAPE_CYLINDER && a.shape->type != CHI_SHAPE_CYLINDER &&
+        chi_side_gap(b, a, neg(hint), &result)) {
+        return mirror(result);
     }
     double rounded = rounding(a.shape) + rounding(b.shape);
-    gap result = skeleton_gap(a, b, hint, reach + rounded, rounded);
+    result = skeleton_gap(a, b, hint, reach + rounded, rounded);
     result.separation -= rounded;
     result.point = add_scaled(result.point, result.normal, -rounding(a.shape));
     return result;

@@ -5,136 +5,162 @@ enum { MAX_ROUNDS = 40 };
 /* m^2: nearer than this, rounding leaves no direction to speak of. */
 #define TOUCHING_SQUARED 1e-20
 
+/* The two skeletons in the first one's frame, where its support needs no transform. */
+typedef struct difference {
+    const convex *a, *b;
+    transform b_at;
+    vec3 triangle[3]; /* if that is what b is */
+} difference;
+
 typedef struct corner {
     vec3 point; /* of the difference */
     vec3 on_a;
-    double weight;
 } corner;
 
-typedef struct simplex {
-    corner corners[4];
-    uint32_t count;
-} simplex;
-
-/* The point of part of a simplex that is nearest to the origin. */
+/* The point of a simplex that is nearest to the origin. It is nearer than the last one, so it has
+ * some weight on the newest corner, and these on at most two others. */
 typedef struct nearest {
     vec3 point;
     double squared;
-    double weights[4];
+    uint32_t others[2];
+    double weights[2];
 } nearest;
 
-static void try_point(nearest *best, vec3 point, const double weights[4]) {
+static void set_difference(solid a, solid b, vec3 shift, difference *both) {
+    transform shifted = {a.at->axes, add(a.at->origin, shift)};
+    both->a = a.shape;
+    both->b = b.shape;
+    both->b_at = transform_between(&shifted, b.at);
+    for (int i = 0; i < 3; i++) {
+        both->triangle[i] = b.shape->type == CHI_SHAPE_MESH ? transform_apply(&both->b_at, b.shape->hull.vertices[i]) : ZERO;
+    }
+}
+
+static inline corner support(const difference *both, vec3 axis) {
+    vec3 on_a = skeleton_support(both->a, neg(axis));
+    if (both->b->type == CHI_SHAPE_MESH) {
+        const vec3 *best = both->triangle + (dot(both->triangle[1], axis) > dot(both->triangle[0], axis));
+        best = dot(both->triangle[2], axis) > dot(*best, axis) ? &both->triangle[2] : best;
+        return (corner){sub(on_a, *best), on_a};
+    }
+    return (corner){sub(on_a, solid_skeleton_support((solid){both->b, &both->b_at}, axis)), on_a};
+}
+
+static inline void try_edge(nearest *best, vec3 apex, vec3 along, uint32_t other) {
+    double span = norm_squared(along);
+    double share = span > 0 ? clamp(-dot(apex, along) / span, 0, 1) : 0;
+    vec3 point = add_scaled(apex, along, share);
     double squared = norm_squared(point);
     if (squared < best->squared) {
-        *best = (nearest){point, squared, {weights[0], weights[1], weights[2], weights[3]}};
+        *best = (nearest){point, squared, {other, other}, {share, 0}};
     }
 }
 
-static void try_edge(nearest *best, const simplex *s, uint32_t i, uint32_t j) {
-    vec3 from = s->corners[i].point;
-    vec3 along = sub(s->corners[j].point, from);
-    double span = norm_squared(along);
-    double share = span > 0 ? clamp(-dot(from, along) / span, 0, 1) : 0;
-    double weights[4] = {0};
-    weights[i] = 1 - share;
-    weights[j] = share;
-    try_point(best, add_scaled(from, along, share), weights);
-}
-
-/* Corner k is the newest. The answer is nearer than the last one, so it cannot lie on edge i-j. */
-static void try_face(nearest *best, const simplex *s, uint32_t i, uint32_t j, uint32_t k) {
-    vec3 apex = s->corners[k].point;
-    vec3 to_i = sub(s->corners[i].point, apex);
-    vec3 to_j = sub(s->corners[j].point, apex);
-    vec3 normal = cross(to_i, to_j);
+static void try_face(nearest *best, vec3 apex, const vec3 *edges, uint32_t i, uint32_t j) {
+    vec3 normal = cross(edges[i], edges[j]);
     double area = norm_squared(normal);
     vec3 turned = cross(apex, normal);
-    double share_i = dot(to_j, turned);
-    double share_j = -dot(to_i, turned);
+    double share_i = dot(edges[j], turned);
+    double share_j = -dot(edges[i], turned);
     if (share_i > 0 && share_j > 0 && share_i + share_j < area) {
         double inverse = 1 / area;
-        double weights[4] = {0};
-        weights[i] = share_i * inverse;
-        weights[j] = share_j * inverse;
-        weights[k] = 1 - weights[i] - weights[j];
-        try_point(best, mul(normal, dot(normal, apex) * inverse), weights);
+        vec3 point = mul(normal, dot(normal, apex) * inverse);
+        double squared = norm_squared(point);
+        if (squared < best->squared) {
+            *best = (nearest){point, squared, {i, j}, {share_i * inverse, share_j * inverse}};
+        }
         return;
     }
-    try_edge(best, s, i, k);
-    try_edge(best, s, j, k);
+    try_edge(best, apex, edges[i], i);
+    try_edge(best, apex, edges[j], j);
 }
 
 /* False if the origin is inside. */
-static bool try_tetrahedron(nearest *best, const simplex *s) {
-    vec3 apex = s->corners[3].point;
+static bool try_tetrahedron(nearest *best, vec3 apex, const vec3 edges[3]) {
+    const vec3 normals[3] = {cross(edges[0], edges[1]), cross(edges[1], edges[2]), cross(edges[2], edges[0])};
+    double volume = dot(normals[0], edges[2]);
     bool outside = false;
     for (uint32_t i = 0; i < 3; i++) {
-        uint32_t j = (i + 1) % 3;
-        vec3 normal = cross(sub(s->corners[i].point, apex), sub(s->corners[j].point, apex));
-        double inward = dot(normal, sub(s->corners[(i + 2) % 3].point, apex));
-        if (dot(normal, apex) * inward >= 0) {
+        if (dot(normals[i], apex) * volume >= 0) {
             outside = true;
-            try_face(best, s, i, j, 3);
+            try_face(best, apex, edges, i, i == 2 ? 0 : i + 1);
         }
     }
     return outside;
 }
 
-static void keep_weighted(simplex *s, const double weights[4]) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < s->count; i++) {
-        if (weights[i] > 0) {
-            s->corners[kept] = s->corners[i];
-            s->corners[kept++].weight = weights[i];
-        }
+/* The newest corner comes first. */
+typedef struct simplex {
+    corner corners[3];
+    double weights[3];
+    uint32_t count;
+} simplex;
+
+static bool try_simplex(nearest *best, vec3 apex, const simplex *kept) {
+    vec3 edges[3];
+    for (uint32_t i = 0; i < kept->count; i++) {
+        edges[i] = sub(kept->corners[i].point, apex);
     }
-    s->count = kept;
+    if (kept->count == 3) {
+        return try_tetrahedron(best, apex, edges);
+    }
+    if (kept->count == 2) {
+        try_face(best, apex, edges, 0, 1);
+    } else {
+        try_edge(best, apex, sub(kept->corners[0].point, apex), 0);
+    }
+    return true;
 }
 
-static corner support(solid a, solid b, vec3 shift, vec3 axis) {
-    vec3 on_a = solid_skeleton_support(a, neg(axis));
-    return (corner){add(sub(on_a, solid_skeleton_support(b, axis)), shift), on_a, 1};
+static void keep_weighted(simplex *kept, const corner *newest, const nearest *best) {
+    corner first = kept->corners[best->others[0]];
+    kept->corners[2] = kept->corners[best->others[1]];
+    kept->corners[1] = first;
+    kept->corners[0] = *newest;
+    kept->weights[0] = 1 - best->weights[0] - best->weights[1];
+    kept->weights[1] = best->weights[0];
+    kept->weights[2] = best->weights[1];
+    kept->count = 1 + (uint32_t)(best->weights[0] > 0) + (uint32_t)(best->weights[1] > 0);
 }
 
 bool chi_skeleton_distance(solid a, solid b, vec3 shift, vec3 hint, double reach, gap *result) {
-    simplex s;
-    s.corners[0] = support(a, b, shift, hint);
-    s.count = 1;
-    nearest best = {s.corners[0].point, norm_squared(s.corners[0].point), {1}};
-    result->separation = dot(best.point, hint);
-    result->normal = hint;
-    for (int round = 0; round < MAX_ROUNDS && result->separation <= reach; round++) {
-        if (best.squared < TOUCHING_SQUARED) {
-            return false;
-        }
-        double distance = sqrt(best.squared);
-        vec3 axis = mul(best.point, 1 / distance);
-        s.corners[s.count] = support(a, b, shift, axis);
-        double separation = dot(s.corners[s.count].point, axis);
-        if (separation >= result->separation) {
-            result->separation = separation;
-            result->normal = axis;
-        }
-        if (distance - result->separation <= GAP_PRECISION || separation > reach) {
-            break;
-        }
+    difference both;
+    set_difference(a, b, shift, &both);
+    vec3 normal = mat3_unapply(&a.at->axes, hint);
+    simplex kept;
+    kept.corners[0] = support(&both, normal);
+    kept.weights[0] = 1;
+    kept.count = 1;
+    nearest best = {kept.corners[0].point, norm_squared(kept.corners[0].point), {0, 0}, {0, 0}};
+    double bound = dot(best.point, normal);
+    bool apart = true;
+    for (int round = 0; round < MAX_ROUNDS && bound <= reach; round++) {
         double before = best.squared;
-        if (s.count == 1) {
-            try_edge(&best, &s, 0, 1);
-        } else if (s.count == 2) {
-            try_face(&best, &s, 0, 1, 2);
-        } else if (!try_tetrahedron(&best, &s)) {
-            return false;
-        }
-        if (!(best.squared < before)) {
+        apart = before >= TOUCHING_SQUARED;
+        if (!apart) {
             break;
         }
-        s.count++;
-        keep_weighted(&s, best.weights);
+        double distance = sqrt(before);
+        vec3 axis = mul(best.point, 1 / distance);
+        corner newest = support(&both, axis);
+        double separation = dot(newest.point, axis);
+        if (separation >= bound) {
+            bound = separation;
+            normal = axis;
+        }
+        if (distance - bound <= GAP_PRECISION || separation > reach) {
+            break;
+        }
+        apart = try_simplex(&best, newest.point, &kept);
+        if (!apart || !(best.squared < before)) {
+            break;
+        }
+        keep_weighted(&kept, &newest, &best);
     }
-    result->point = ZERO;
-    for (uint32_t i = 0; i < s.count; i++) {
-        result->point = add_scaled(result->point, s.corners[i].on_a, s.corners[i].weight);
+    vec3 point = ZERO;
+    for (uint32_t i = 0; i < kept.count; i++) {
+        point = add_scaled(point, kept.corners[i].on_a, kept.weights[i]);
     }
-    return result->separation > 0;
+    *result = (gap){bound, mat3_apply(&a.at->axes, normal), transform_apply(a.at, point)};
+    return apart && bound > 0;
 }
