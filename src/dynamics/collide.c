@@ -115,6 +115,7 @@ static void collide_assembly(island *place, uint32_t assembly) {
 void chi_collide(island *place) {
     place->manifold_count = 0;
     EACH_MEMBER(assembly, place) { collide_assembly(place, assembly); }
+    place->obstacle_manifold_count = place->manifold_count;
     chi_visit_pairs(place, PAIRS_NEAR, collide_pair);
     EACH_MEMBER(assembly, place) {
         const assembly_run *run = &place->stepper->assemblies[assembly];

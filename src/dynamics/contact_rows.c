@@ -21,9 +21,9 @@ chi_material chi_combine_materials(const chi_model *model, uint32_t part, uint32
 static spatial kinematic_velocity(const island *place, uint32_t body, vec3 point) {
     root_state glide = chi_glide_now(place, body);
     vec3 round = cross(glide.spin, sub(point, glide.position));
-    bool gentle = norm_squared(glide.spin) * square(place->move) <= square(MOVE_ROTATION);
-    return (spatial){glide.spin,
-                     add(glide.velocity, add_scaled(round, cross(glide.spin, round), gentle ? 0.5 * place->move : 0))};
+    double turn_squared = norm_squared(glide.spin) * square(place->move);
+    vec3 chord = add_scaled(mul(round, 1 - turn_squared / 6), cross(glide.spin, round), 0.5 * place->move);
+    return (spatial){glide.spin, add(glide.velocity, turn_squared <= square(MOVE_ROTATION) ? chord : round)};
 }
 
 /* A conveyor's, along the surface. */
@@ -47,12 +47,8 @@ typedef struct relative_motion {
     vec3 acceleration; /* that the velocity already holds for the rest of the substep */
 } relative_motion;
 
-static vec3 free_fall(const island *place, uint32_t assembly) {
-    const assembly_run *run = &place->stepper->assemblies[assembly];
-    return run->falling ? run->acceleration : ZERO;
-}
-
-static relative_motion set_sides(const island *place, const manifold *contact, row_wrenches *rows) {
+static relative_motion set_sides(row_set *set, const manifold *contact, row_wrenches *rows) {
+    const island *place = set->place;
     const chi_model *model = place->model;
     const model_part *part = &model->parts[contact->part];
     const model_collider *other = &model->colliders[contact->other];
@@ -66,14 +62,18 @@ static relative_motion set_sides(const island *place, const manifold *contact, r
             motion.velocity, chi_link_velocity(place, second->assembly, second->link, contact->anchor), -1);
         motion.acceleration = sub(motion.acceleration, free_fall(place, second->assembly));
         rows->sides[rows->side_count++] = chi_row_side(place, second->assembly, second->link, contact->anchor);
-    } else if (model->bodies[other->body].type == CHI_BODY_KINEMATIC) {
-        motion.velocity =
-            spatial_add_scaled(motion.velocity, kinematic_velocity(place, other->body, contact->anchor), -1);
     }
-    if (model->has_belts) {
+    bool kinematic = model->bodies[other->body].type == CHI_BODY_KINEMATIC;
+    if (kinematic || model->has_belts) {
         vec3 normal = deepest(contact)->normal;
-        motion.velocity.linear = add(motion.velocity.linear, sub(belt_velocity(place, part->collider, normal),
-                                                                 belt_velocity(place, contact->other, normal)));
+        spatial surface = kinematic ? kinematic_velocity(place, other->body, contact->anchor) : (spatial){ZERO, ZERO};
+        surface.linear = add(surface.linear, sub(belt_velocity(place, contact->other, normal),
+                                                 belt_velocity(place, part->collider, normal)));
+        motion.velocity = spatial_add_scaled(motion.velocity, surface, -1);
+        if (!vec3_is_zero(surface.linear)) {
+            set->riding_speed =
+                least(set->riding_speed, norm(sub(present_velocity(place, part->assembly), surface.linear)));
+        }
     }
     return motion;
 }
@@ -254,7 +254,7 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
     }
     chi_material material = chi_combine_materials(place->model, contact->part, contact->material);
     set_frame(contact);
-    relative_motion motion = set_sides(place, contact, &rows);
+    relative_motion motion = set_sides(set, contact, &rows);
     set_points(set, contact, &motion, material.restitution, opened, &rows);
     set_friction(place, contact, motion.velocity, material.rolling_resistance > 0, opened, &rows);
     opened->grip.friction = material.friction;

@@ -24,8 +24,8 @@ typedef struct touch {
     const convex *shape; /* NULL for a triangle */
     vec3 corners[3];     /* a triangle's, in the world */
     face face;
-    transform at;        /* a convex obstacle's */
-    gap plane;           /* from a triangle's plane */
+    transform at; /* a convex obstacle's */
+    gap plane;    /* from a triangle's plane */
     patch patch;
 } touch;
 

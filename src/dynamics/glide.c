@@ -33,8 +33,8 @@ root_state chi_follow_curve(chi_pose rest, const chi_motion *motion, double subs
     }
     vec3 axis = rotate(rest.rotation, motion->axis);
     return (root_state){add_scaled(rest.position, axis, motion->travel * share),
-                        quat_mul(chi_quat_about(axis, angle), rest.rotation),
-                        mul(axis, motion->travel * share_rate), mul(axis, angle_rate)};
+                        quat_mul(chi_quat_about(axis, angle), rest.rotation), mul(axis, motion->travel * share_rate),
+                        mul(axis, angle_rate)};
 }
 
 root_state chi_glide(const chi_model *model, const world_state *state, uint32_t body, uint32_t substep) {
@@ -44,7 +44,8 @@ root_state chi_glide(const chi_model *model, const world_state *state, uint32_t 
     }
     double substeps = model->settings.substeps;
     if (plan->root == CHI_NONE) {
-        return chi_follow_curve(plan->pose, &plan->motion, (double)state->frame * substeps + substep, substeps * CHI_FRAMES_PER_SECOND);
+        return chi_follow_curve(plan->pose, &plan->motion, (double)state->frame * substeps + substep,
+                                substeps * CHI_FRAMES_PER_SECOND);
     }
     root_state root = state->roots[plan->root];
     if (substep > 0) {

@@ -51,6 +51,16 @@ static void advance(island *place) {
     }
 }
 
+/* A fall follows the chord of its parabola. One that is cut short is then below the parabola, and is
+ * given the speed that goes with that, or an elastic ball would lose height on each bounce. */
+static void settle_cut_fall(island *place, uint32_t assembly, double time) {
+    vec3 fall = free_fall(place, assembly);
+    vec3 *velocity = &place->state->roots[assembly].velocity;
+    vec3 then = add_scaled(*velocity, fall, time - place->left);
+    double work = 0.5 * norm_squared(fall) * time * (place->move - time);
+    *velocity = add_scaled(*velocity, then, work / (norm_squared(then) + work + 1e-30));
+}
+
 /* Makes as much of the next move as is safe. True if a hit cut it short. */
 static bool try_move(island *place) {
     EACH_MEMBER(assembly, place) { chi_aim(place, assembly); }
@@ -61,6 +71,7 @@ static bool try_move(island *place) {
     EACH_MEMBER(assembly, place) { place->stepper->assemblies[assembly].unsolved = place->move < place->left; }
     if (was_hit) {
         chi_confirm_hits(place, first);
+        EACH_MEMBER(assembly, place) { settle_cut_fall(place, assembly, first); }
         place->move = first;
         place_ends(place);
     }

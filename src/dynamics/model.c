@@ -137,7 +137,15 @@ static void start_assembly(const compilation *work, uint32_t index, vec3 *spins)
         root->spin = def->spin;
         root->velocity = sub(def->velocity, cross(def->spin, rotate(def->rotation, links[0].centre)));
     } else {
+        const model_body *base = &model->bodies[assembly->base];
         *root = chi_glide(model, &model->initial, assembly->base, 0);
+        if (base->type == CHI_BODY_KINEMATIC && base->root == CHI_NONE) {
+            /* The velocity of this very moment, and not that of the first substep's middle. */
+            root_state centred = chi_follow_curve(base->pose, &base->motion, -0.5,
+                                                  (double)model->settings.substeps * CHI_FRAMES_PER_SECOND);
+            root->velocity = centred.velocity;
+            root->spin = centred.spin;
+        }
     }
     spins[0] = root->spin;
     for (uint32_t i = 1; i < assembly->links.count; i++) {

@@ -72,8 +72,8 @@ typedef struct model_assembly {
     root_factor factor;
     symmetry symmetry;
     vec3 symmetry_axis;
-    bounds box;    /* in the root's frame, at any hinge angles */
-    double radius; /* of that, about the root's origin */
+    bounds box;              /* in the root's frame, at any hinge angles */
+    double radius;           /* of that, about the root's origin */
     uint32_t least_substeps; /* in a frame, for any island that it is in */
     bool susceptible, reports_loads;
 } model_assembly;

@@ -15,6 +15,7 @@ typedef struct row_set {
     island *place;
     uint32_t block_count, segment_count;
     double inverse_move;
+    double riding_speed; /* m/s: the least of an assembly relative to a moving surface that it touches */
 } row_set;
 
 /* Clears a new block and its rows. NULL, and reported, if there is no room. */

@@ -94,5 +94,6 @@ chi_status chi_snapshot_open(const chi_model *model, const void *bytes, size_t s
     if (memcmp(digest, model->digest, sizeof model->digest) != 0) {
         return chi_fail(error, CHI_ERROR_MISMATCH, "the snapshot is of another model: its digest differs");
     }
-    return check_settings(model, settings, error);
+    /* Another physics version may have had other defaults. */
+    return result->same_physics ? check_settings(model, settings, error) : CHI_OK;
 }

@@ -21,8 +21,19 @@ static uint32_t group_leader(assembly_run *runs, uint32_t assembly) {
     return assembly;
 }
 
-/* Each group's lowest assembly ends up with lists of its assemblies and its armed manifolds. The
- * last manifolds come first: other bodies and walls change the most, and the wheels then answer in the same sweep. */
+static void put_first(island *place, uint32_t index) {
+    assembly_run *runs = place->stepper->assemblies;
+    manifold *contact = &place->worker->manifolds[index];
+    if (contact->armed) {
+        assembly_run *leader = &runs[group_leader(runs, place->model->parts[contact->part].assembly)];
+        contact->next_in_group = leader->first_manifold;
+        leader->first_manifold = index;
+    }
+}
+
+/* Each group's lowest assembly ends up with lists of its assemblies and its armed manifolds. Those with
+ * obstacles come first, so that a stack is solved from the ground up; and from the last part back, so
+ * that a car's rollers meet the wall before its wheels answer. */
 static void form_groups(island *place) {
     assembly_run *runs = place->stepper->assemblies;
     manifold *manifolds = place->worker->manifolds;
@@ -47,16 +58,15 @@ static void form_groups(island *place) {
             leader->unsolved |= runs[assembly].unsolved;
         }
     }
-    for (uint32_t i = 0; i < place->manifold_count; i++) {
-        if (manifolds[i].armed) {
-            assembly_run *leader = &runs[group_leader(runs, place->model->parts[manifolds[i].part].assembly)];
-            manifolds[i].next_in_group = leader->first_manifold;
-            leader->first_manifold = i;
-        }
+    for (uint32_t i = place->manifold_count; i-- > place->obstacle_manifold_count;) {
+        put_first(place, i);
+    }
+    for (uint32_t i = 0; i < place->obstacle_manifold_count; i++) {
+        put_first(place, i);
     }
 }
 
-/* Numbers the group's coordinates, and sets how exactly it is solved. */
+/* Numbers the group's coordinates. */
 static problem open_problem(island *place, uint32_t leader) {
     const chi_settings *settings = &place->model->settings;
     assembly_run *runs = place->stepper->assemblies;
@@ -70,8 +80,6 @@ static problem open_problem(island *place, uint32_t leader) {
                     0,
                     settings->solver_iterations,
                     settings->contact_order == CHI_CONTACTS_IN_TURN};
-    double fastest = 0;
-    double share = 1;
     EACH_IN_GROUP(assembly, runs, leader) {
         assembly_run *run = &runs[assembly];
         range links = place->model->assemblies[assembly].links;
@@ -84,15 +92,25 @@ static problem open_problem(island *place, uint32_t leader) {
             place->stepper->links[i].push = 0;
             place->stepper->links[i].motor_placed = false;
         }
-        double speed = norm(add_scaled(place->state->roots[assembly].velocity, run->acceleration,
-                                       run->falling ? -place->left : 0));
-        fastest = most(fastest, speed);
-        share = least(share, RESIDUAL_FULL_TRAVEL * place->model->assemblies[assembly].radius /
-                                 (speed * place->duration + 1e-30));
     }
-    share = least(most(share, RESIDUAL_FAST_SHARE), most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE));
-    task.tolerance = (float)(settings->solver_residual * place->residual_share * share);
     return task;
+}
+
+/* m/s. What rests, on the ground or on something that moves, must not creep; and what is fast must not veer. */
+static double residual_of(const island *place, uint32_t leader, double riding_speed) {
+    const assembly_run *runs = place->stepper->assemblies;
+    double fastest = 0;
+    double fast_share = 1;
+    EACH_IN_GROUP(assembly, runs, leader) {
+        double speed = norm(present_velocity(place, assembly));
+        double full_travel = RESIDUAL_FULL_TRAVEL * place->model->assemblies[assembly].radius;
+        fastest = most(fastest, speed);
+        fast_share = least(fast_share, full_travel / (speed * place->duration + 1e-30));
+    }
+    double slow_share = least(most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE),
+                              most(riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
+    return place->model->settings.solver_residual * place->residual_share *
+           least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share);
 }
 
 static void take_change(island *place, uint32_t assembly) {
@@ -163,7 +181,7 @@ static void push_apart(island *place, uint32_t leader, problem *task) {
 static void solve_group(island *place, uint32_t leader) {
     assembly_run *runs = place->stepper->assemblies;
     problem task = open_problem(place, leader);
-    row_set set = {place, 0, 0, 1 / place->move};
+    row_set set = {place, 0, 0, 1 / place->move, HUGE_VALUE};
     for (manifold *contact = manifold_at(place, runs[leader].first_manifold); contact;
          contact = manifold_at(place, contact->next_in_group)) {
         chi_add_contact_blocks(&set, contact);
@@ -174,6 +192,7 @@ static void solve_group(island *place, uint32_t leader) {
         EACH_IN_GROUP(assembly, runs, leader) { chi_cap_velocities(place, assembly); }
         return;
     }
+    task.tolerance = (float)residual_of(place, leader, set.riding_speed);
     solve_result result = CALL_KERNEL(place->model->avx2, chi_solve_velocities, &task);
     place->tally.solves++;
     place->tally.iterations += result.sweeps;

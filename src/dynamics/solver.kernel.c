@@ -137,8 +137,8 @@ ALWAYS_INLINE void visit(const problem *task, block *rows, bool with_grip, sweep
     lanes_store(&rows->earlier, before);
     lanes after =
         task->in_turn ? solve_in_turn(rows, excess, before) : solve_as_block(rows, excess, before, task->tolerance);
-    with_grip = with_grip && (rows->rolling || rows->grip.motor_low < rows->grip.motor_high || !is_zero(after) ||
-                              !is_zero(before));
+    with_grip = with_grip &&
+                (rows->rolling || rows->grip.motor_low < rows->grip.motor_high || !is_zero(after) || !is_zero(before));
     octet step = lanes_octet(lanes_sub(after, before));
     lanes effect = combine4(rows->response, step.at);
     if (with_grip) {

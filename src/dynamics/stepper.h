@@ -190,10 +190,11 @@ typedef struct island {
     const uint32_t *members;
     uint32_t member_count;
     uint32_t manifold_count, neighbour_count, twig_count;
-    double clock;    /* s since the frame's substep began */
-    double duration; /* s: of the island's own substep, which may be a part of the frame's */
-    double left;     /* s of that */
-    double move;     /* s: the length of the move being tried */
+    uint32_t obstacle_manifold_count; /* these come before the pairs of parts */
+    double clock;                     /* s since the frame's substep began */
+    double duration;                  /* s: of the island's own substep, which may be a part of the frame's */
+    double left;                      /* s of that */
+    double move;                      /* s: the length of the move being tried */
     double residual_share;
     uint32_t stalls; /* hits in this substep that gained no time at all */
     bool first_move;
@@ -219,6 +220,16 @@ static inline articulation factors_of(const island *place, uint32_t assembly) {
 static inline const transform *link_frame(const island *place, uint32_t assembly, uint32_t link) {
     return &place->stepper->frames[place->model->assemblies[assembly].links.first + link]
                                   [place->stepper->assemblies[assembly].now];
+}
+
+/* The acceleration that a root's velocity already holds for the rest of the substep. */
+static inline vec3 free_fall(const island *place, uint32_t assembly) {
+    const assembly_run *run = &place->stepper->assemblies[assembly];
+    return run->falling ? run->acceleration : ZERO;
+}
+
+static inline vec3 present_velocity(const island *place, uint32_t assembly) {
+    return add_scaled(place->state->roots[assembly].velocity, free_fall(place, assembly), -place->left);
 }
 
 /* Which of a part's two poses is the present one. */

@@ -16,7 +16,7 @@
 /* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
 #define MOVE_ROTATION 0.25
 /* Substeps a frame. A wheel with corners lands on each one, and loses half the speed it should with fewer. */
-#define CORNERED_WHEEL_SUBSTEPS 16
+#define CORNERED_WHEEL_SUBSTEPS 32
 /* The same for a tree whose mass matrix changes as its hinges turn. */
 #define SWINGING_TREE_SUBSTEPS 4
 
@@ -37,6 +37,8 @@
 #define RESIDUAL_FULL_SPEED 1.0
 /* ...down to this share of it. */
 #define RESIDUAL_LEAST_SHARE 0.01
+/* The same for what rides on a moving surface, whose warm start is always a little behind. */
+#define RESIDUAL_RIDING_SHARE 0.001
 /* In its radii: an error in the spin of a body that goes further in a substep steers it, so the residual shrinks... */
 #define RESIDUAL_FULL_TRAVEL 0.5
 /* ...down to this share of it. */

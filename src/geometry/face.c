@@ -35,7 +35,8 @@ static void clip_to_face(const face *triangle, uint32_t edges, outline *subject)
         }
     }
     if (edges >> 2U) {
-        chi_outline_clip(subject, triangle->corner, neg(add(triangle->inward[0], triangle->inward[1])), -triangle->whole);
+        chi_outline_clip(subject, triangle->corner, neg(add(triangle->inward[0], triangle->inward[1])),
+                         -triangle->whole);
     }
 }
 

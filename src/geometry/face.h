@@ -33,7 +33,8 @@ static inline uint32_t edges_passed(const face *triangle, vec3 point) {
 
 /* The unit normal on the point's side. */
 static inline vec3 face_normal_toward(const face *triangle, vec3 point) {
-    return mul(triangle->front, copysign(1 / sqrt(triangle->whole), dot(sub(point, triangle->corner), triangle->front)));
+    return mul(triangle->front,
+               copysign(1 / sqrt(triangle->whole), dot(sub(point, triangle->corner), triangle->front)));
 }
 
 /* What a solid turns toward the plane of a face, on the side of its centroid. */

@@ -32,7 +32,8 @@ static void set_difference(solid a, solid b, vec3 shift, difference *both) {
     both->b = b.shape;
     both->b_at = transform_between(&shifted, b.at);
     for (int i = 0; i < 3; i++) {
-        both->triangle[i] = b.shape->type == CHI_SHAPE_MESH ? transform_apply(&both->b_at, b.shape->hull.vertices[i]) : ZERO;
+        both->triangle[i] =
+            b.shape->type == CHI_SHAPE_MESH ? transform_apply(&both->b_at, b.shape->hull.vertices[i]) : ZERO;
     }
 }
 

@@ -73,10 +73,12 @@ static bool order_items(const tree_source *source, const chi_allocator *allocato
         for (uint32_t i = 0; i < source->count; i++) {
             vec3 points[3];
             source->points(source->context, i, points);
-            vec3 at = bounds_centre(bounds_include(bounds_include((bounds){points[0], points[0]}, points[1]), points[2]));
+            vec3 at =
+                bounds_centre(bounds_include(bounds_include((bounds){points[0], points[0]}, points[1]), points[2]));
             vec3 facing = source->triangles ? vec3_abs(triangle_normal(points)) : ZERO;
             all = bounds_include(all, at);
-            centres[i] = (centre){{(float)at.x, (float)at.y, (float)at.z, (float)facing.x, (float)facing.y, (float)facing.z}};
+            centres[i] =
+                (centre){{(float)at.x, (float)at.y, (float)at.z, (float)facing.x, (float)facing.y, (float)facing.z}};
             items[i].index = i;
         }
         result->origin = bounds_centre(all);

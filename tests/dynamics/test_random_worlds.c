@@ -4,9 +4,7 @@
 
 #include "chicane/snapshot.h"
 
-#include <stdio.h>
-
-enum { BODIES = 8, FRAMES = 20, ROOM = 65536 };
+enum { WORLDS = 12, BODIES = 8, FRAMES = 20, ROOM = 65536 };
 
 static double roll_size(dice *random) { return roll_scale(random, 0.0005, 0.05); }
 
@@ -92,21 +90,36 @@ static void meddle(chi_world *world, dice random) {
     vec3 large = roll_vector(&random, roll_scale(&random, 1e-3, 1e6));
     vec3 small = roll_vector(&random, 0.2);
     switch (roll_below(&random, 12)) {
-    case 0: chi_world_teleport(world, body, (chi_pose){small, roll_rotation(&random)}, NULL); break;
-    case 1: chi_world_set_velocity(world, body, large, small, NULL); break;
-    case 2: chi_world_set_enabled(world, body, small.x > 0, NULL); break;
-    case 3: chi_world_apply_force(world, body, large, small, NULL); break;
-    case 4: chi_world_apply_impulse(world, body, large, small, NULL); break;
-    case 5: chi_world_set_hinge(world, hinge, 10 * small.x, large.x, NULL); break;
-    case 6: chi_world_set_motor(world, hinge, roll_motor(&random), NULL); break;
-    default: break;
+    case 0:
+        chi_world_teleport(world, body, (chi_pose){small, roll_rotation(&random)}, NULL);
+        break;
+    case 1:
+        chi_world_set_velocity(world, body, large, small, NULL);
+        break;
+    case 2:
+        chi_world_set_enabled(world, body, small.x > 0, NULL);
+        break;
+    case 3:
+        chi_world_apply_force(world, body, large, small, NULL);
+        break;
+    case 4:
+        chi_world_apply_impulse(world, body, large, small, NULL);
+        break;
+    case 5:
+        chi_world_set_hinge(world, hinge, 10 * small.x, large.x, NULL);
+        break;
+    case 6:
+        chi_world_set_motor(world, hinge, roll_motor(&random), NULL);
+        break;
+    default:
+        break;
     }
 }
 
 /* A restore checks every value, so this also shows that the state stays finite and in range. */
 TEST(every_state_that_is_reached_restores_and_goes_on_alike) {
     static uint8_t bytes[ROOM];
-    for (uint64_t seed = FIRST; seed < LAST; seed++) {
+    for (uint64_t seed = 1; seed <= WORLDS; seed++) {
         dice random = {seed};
         rig scene = roll_world(&random, true);
         chi_world *twin = chi_world_create(scene.model, NULL, NULL, NULL);
@@ -115,15 +128,32 @@ TEST(every_state_that_is_reached_restores_and_goes_on_alike) {
             chi_error error = {0};
             meddle(scene.world, (dice){roll_bits(&random)});
             expect_ok(chi_world_save(scene.world, bytes, ROOM, &size, NULL));
-            chi_world_restore(twin, bytes, size, &error);
-            if(error.status){printf("seed %d frame %d %s\n",(int)seed,frame,error.message);break;}
+            if (chi_world_restore(twin, bytes, size, &error) != CHI_OK) {
+                fail_msg("world %d, frame %d: %s", (int)seed, frame, error.message);
+            }
             chi_world_step(scene.world);
             chi_world_step(twin);
-            if(chi_world_hash(twin) != chi_world_hash(scene.world))printf("seed %d differs\n",(int)seed);
+            assert_int_equal(chi_world_hash(twin), chi_world_hash(scene.world));
         }
         chi_world_destroy(twin);
         rig_close(&scene);
     }
 }
 
-RUN_TESTS()
+/* Weightless, and with nothing that drives them, the bodies can only jostle. */
+TEST(nothing_leaves_a_closed_room) {
+    for (uint64_t seed = 1; seed <= WORLDS; seed++) {
+        dice random = {seed};
+        rig scene = roll_world(&random, false);
+        rig_run(&scene, 3 * FRAMES);
+        for (uint32_t body = 0; body < BODIES; body++) {
+            vec3 far = vec3_abs(rig_body(&scene, (chi_body_id){body}).position);
+            /* A body's origin may lie this far outside its colliders. */
+            expect_at_most(most(most(far.x, far.y), far.z), 0.3 + 0.03);
+        }
+        rig_close(&scene);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(every_state_that_is_reached_restores_and_goes_on_alike),
+          cmocka_unit_test(nothing_leaves_a_closed_room))
