@@ -98,7 +98,7 @@ typedef struct chi_standing {
     uint32_t respawns;
     bool finished;
     double speed;                                     /* m/s of the chassis */
-    double distance;                                  /* m along the route */
+    double distance;                                  /* m along the route from the start line */
     double finish_time, last_lap_time, best_lap_time; /* s; 0 until there is one */
 } chi_standing;
 

@@ -119,10 +119,10 @@ interface NodeProcess {
 }
 
 async function download(url: URL | string): Promise<Bytes> {
-  if (url instanceof URL && url.protocol === 'file:') {
+  if (url.toString().startsWith('file:')) {
     // Asked for at run time, so that bundlers for the browser never see a Node import.
     const { process } = globalThis as unknown as { process: NodeProcess };
-    return process.getBuiltinModule('node:fs/promises').readFile(url);
+    return process.getBuiltinModule('node:fs/promises').readFile(new URL(url));
   }
   const response = await fetch(url);
   if (!response.ok) {

@@ -107,6 +107,9 @@ export class Race extends Simulation {
 
   /** @internal */
   placeInputs(inputs: readonly Input[]): Pointer {
+    if (!Array.isArray(inputs)) {
+      refuse('inputs', 'an array with one for each car', inputs);
+    }
     if (inputs.length !== this.carCount) {
       refuse('the number of inputs', `${this.carCount}, one for each car`, inputs.length);
     }

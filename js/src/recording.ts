@@ -24,8 +24,8 @@ export class Recording extends Resource {
     const address = memory.lend(bytes, (at, size) => c.recordingOpen(at, size, NULL));
     super('recording', new Handle(native, address, c.recordingDestroy));
     const info = c.recordingGetInfo(address);
-    this.stage = new Stage(this.handle.part(info.stage), this);
     this.track = new Track(this.handle.part(info.track), memory.copyOut(info.baked, info.bakedSize), [], this);
+    this.stage = new Stage(this.handle.part(info.stage), this.track, this);
     this.physicsVersion = info.physicsVersion;
     this.lastFrame = info.lastFrame;
     this.end = info.end;

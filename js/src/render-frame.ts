@@ -27,6 +27,11 @@ export class RenderFrame extends Resource {
     return this.#view.frame;
   }
 
+  /** How many of the step's events did not fit. */
+  get eventsLeftOut(): number {
+    return this.#view.eventsLeftOut;
+  }
+
   /** One for each car. */
   getStandings(): abi.Standing[] {
     return this.handle.native.readAll(abi.Standing, this.#view.standings, this.#view.standingCount);

@@ -3,7 +3,7 @@ import { ChicaneError } from './error.js';
 import type { Native } from './native/link.js';
 import type { Pointer } from './native/memory.js';
 
-/** A C object, which ends when its owner and all that depend on it have let go. */
+/** @internal A C object, which ends when its owner and all that depend on it have let go. */
 export class Handle {
   #holders = 1;
   #whole: Handle = this;
@@ -99,7 +99,7 @@ export abstract class Resource implements Disposable {
   }
 }
 
-/** The handle of an argument, which has to be of the right class and from the same instance of the module. */
+/** @internal The handle of an argument, which has to be of the right class and from the same instance of the module. */
 export function handleOf<T extends Resource>(
   native: Native,
   kind: abstract new (...values: never[]) => T,

@@ -22,7 +22,7 @@ export interface PeerInfo extends Omit<abi.RollbackInfo, 'desync'> {
   desync: { frame: number; difference: Difference | null } | null;
 }
 
-/** What differs between the peer of a race and that of a bare world. */
+/** @internal What differs between the peer of a race and that of a bare world. */
 export interface PeerKind<Input, Output> {
   def: Partial<abi.RollbackDef>;
   placeInput(input: Input): Pointer;
@@ -78,12 +78,12 @@ export class RollbackPeer<Input, Output> extends Resource {
   }
 
   /** Of a confirmed frame within the history, or of the frame of a desync. */
-  confirmedHash(frame: number): string {
+  getConfirmedHash(frame: number): string {
     return this.#confirmed(frame).hash;
   }
 
-  /** Of the same frames as `confirmedHash`. */
-  confirmedSnapshot(frame: number): Uint8Array {
+  /** Of the same frames as `getConfirmedHash`. */
+  getConfirmedSnapshot(frame: number): Uint8Array {
     const { snapshot, snapshotSize } = this.#confirmed(frame);
     return this.native.memory.copyOut(snapshot, snapshotSize);
   }
@@ -126,6 +126,7 @@ function destroyer({ c, callbacks }: Native, { beforeStep = NULL }: Partial<abi.
   };
 }
 
+/** @internal */
 export function createWorldPeer(
   world: World,
   { beforeStep, ...options }: WorldPeerOptions,

@@ -12,7 +12,7 @@ export interface StepOutput extends Omit<abi.StepOutput, 'events' | 'eventCount'
 
 export type Difference = Omit<abi.Difference, 'differs'>;
 
-/** The C calls that a world and a race have in common. */
+/** @internal The C calls that a world and a race have in common. */
 export interface SnapshotCalls {
   capacity: number;
   hash: abi.Functions['worldHash'];

@@ -47,10 +47,13 @@ export class Stage extends Resource {
   readonly settings: Readonly<abi.Settings>;
   /** The track's CID, the cars, the rules and the settings: what another machine needs for `openStage`. */
   readonly description: Uint8Array;
+  /** The track's file, which a recording holds. */
+  readonly #baked: Uint8Array;
 
   /** @internal */
-  constructor(handle: Handle, owner?: Resource) {
+  constructor(handle: Handle, track: Track, owner?: Resource) {
     super('stage', handle, owner);
+    this.#baked = track.bytes;
     const { native } = handle;
     const info = native.c.stageGetInfo(handle.address);
     this.items = readItems(native, info);
@@ -70,7 +73,7 @@ export class Stage extends Resource {
   }
 
   /** It shows nothing until a race, the wire or a recording fills it. */
-  createFrame(): RenderFrame {
+  createRenderFrame(): RenderFrame {
     const { c } = this.native;
     return new RenderFrame(this.handle.spawn(c.renderFrameCreate(this.address, NULL), c.renderFrameDestroy));
   }
@@ -85,11 +88,11 @@ export class Stage extends Resource {
     return new WireDecoder(this.handle.spawn(c.wireDecoderCreate(this.address, NULL), c.wireDecoderDestroy));
   }
 
-  /** Starts a recording of this stage's `race`, which is at frame 0, on this stage's `track`. */
-  createRecorder(race: Race, track: Track): Recorder {
+  /** Starts a recording of this stage's `race`, which is at frame 0. */
+  createRecorder(race: Race): Recorder {
     const { native } = this;
     const raceAt = handleOf(native, Race, race, 'race').address;
-    const address = native.memory.lend(track.bytes, (at, size) =>
+    const address = native.memory.lend(this.#baked, (at, size) =>
       native.c.recorderCreate(this.address, raceAt, at, size, NULL),
     );
     return new Recorder(this.handle.spawn(address, native.c.recorderDestroy), race);
@@ -98,11 +101,11 @@ export class Stage extends Resource {
 
 export function createStage(native: Native, options: RaceOptions): Stage {
   const address = native.memory.scoped(() => native.c.stageCreate(placeRaceDef(native, options), NULL));
-  return new Stage(options.track.handle.spawn(address, native.c.stageDestroy));
+  return new Stage(options.track.handle.spawn(address, native.c.stageDestroy), options.track);
 }
 
 export function openStage(native: Native, track: Track, description: Bytes): Stage {
   const handle = handleOf(native, Track, track, 'track');
   const address = native.memory.lend(description, (at, size) => native.c.stageOpen(handle.address, at, size, NULL));
-  return new Stage(handle.spawn(address, native.c.stageDestroy));
+  return new Stage(handle.spawn(address, native.c.stageDestroy), track);
 }

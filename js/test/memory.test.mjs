@@ -41,7 +41,7 @@ test('such a round makes no object for each body', async () => {
   // The least of several samples is one in which the collector did not run.
   const garbageOfRound = (bodies) => {
     const round = rollbackRound(ballsOverFloor(chicane, bodies));
-    const samples = range(12).map(() => {
+    const samples = range(6).map(() => {
       globalThis.gc();
       const before = getHeapStatistics().used_heap_size;
       range(10).forEach(round);
@@ -49,8 +49,9 @@ test('such a round makes no object for each body', async () => {
     });
     return Math.min(...samples.filter((bytes) => bytes > 0));
   };
-  const [few, many] = [garbageOfRound(1), garbageOfRound(151)];
-  assert.ok((many - few) / 150 < 8, `${few} bytes with 1 body, and ${many} with 151`);
+  const [few, many] = [garbageOfRound(1), garbageOfRound(1001)];
+  // A round's own garbage varies by a few kilobytes with how far it has been optimised; the smallest object has 12 bytes.
+  assert.ok((many - few) / 1000 < 8, `${few} bytes with 1 body, and ${many} with 1,001`);
 });
 
 test('everything goes on working after the memory has grown', async () => {
@@ -69,7 +70,7 @@ test('disposing works in any order, gives everything back, and makes later use a
   const cycle = () => {
     const track = chicane.admit(baked);
     const stage = chicane.createStage({ track });
-    const [race, frame] = [stage.createRace(), stage.createFrame()];
+    const [race, frame] = [stage.createRace(), stage.createRenderFrame()];
     const peer = race.createPeer();
     track.dispose();
     stage[Symbol.dispose]();

@@ -28,7 +28,7 @@ test('it imports nothing, and exports every function that the package calls', ()
 });
 
 test('it reports its versions and its SHA-256, however it is loaded', async () => {
-  for (const chicane of [await load(), await load({ module: bytes })]) {
+  for (const chicane of await Promise.all([undefined, bytes, import.meta.resolve('chicane/chicane.wasm')].map((module) => load({ module })))) {
     assert.equal(chicane.moduleSha256, createHash('sha256').update(bytes).digest('hex'));
     assert.equal(chicane.version, JSON.parse(read('../package.json', 'utf8')).version);
     assert.ok(chicane.physicsVersion.length > 0 && chicane.physicsVersion.length <= 128);

@@ -40,8 +40,9 @@ test('an exception in a callback reaches the caller, and the module goes on', ()
 test('a race has the hash that the native program computes', () => {
   const program = fileURLToPath(new URL('build/chicane', root));
   const native = JSON.parse(execFileSync(program, ['race', 'works', '--cars', '2', '--frames', '240', '--json'], { stdio: 'pipe' }));
-  const race = chicane.createRace({ track, cars: 2 });
-  range(240).forEach(() => race.step([GO, GO]));
+  const race = chicane.createRace({ track, cars: 2, laps: 0 });
+  const flatOut = { ...GO, fire: FIRE_LAUNCHER | FIRE_BLADE };
+  range(240).forEach(() => race.step([flatOut, flatOut]));
   assert.equal(race.hash(), native.hash);
   assert.ok(race.getCar(0).distance > 5);
 });
@@ -58,6 +59,7 @@ test('cars, entities and fragments can be looked at, and weapons fire', () => {
   assert.ok(race.world.getBody(race.getCar(0).firstProjectile).enabled);
   assert.notEqual(race.getFragment(breakable, 0).body, NONE);
   refuses(() => race.step([GO]), 'argument', /one for each car/);
+  refuses(() => race.step(GO), 'argument', /^inputs must be an array/);
   refuses(() => race.step([GO, { throttle: 256 }]), 'argument', /^inputs\[1\].throttle .* 0 to 255/);
   refuses(() => chicane.builtinCar('hevy'), 'argument', /hevy/);
   refuses(() => chicane.readCar('{"format": "chicane-car"'), 'format');
@@ -80,8 +82,8 @@ test('a peer with late inputs rolls back to the hashes of a straight run', () =>
 
   const { confirmedFrame, rollbacks, desync } = peer.getInfo();
   assert.deepEqual([confirmedFrame, desync, rollbacks > 0], [60, null, true]);
-  assert.equal(peer.confirmedHash(60), straight.hash());
-  assert.deepEqual(peer.confirmedSnapshot(60), straight.save());
+  assert.equal(peer.getConfirmedHash(60), straight.hash());
+  assert.deepEqual(peer.getConfirmedSnapshot(60), straight.save());
   assert.deepEqual(range(9).map(() => peer.advance() === null).slice(7), [false, true]);
   refuses(() => peer.addInput(0, 59, {}), 'mismatch');
 });
@@ -100,9 +102,9 @@ test("a bare world's peer applies inputs through a callback, and explains a desy
       peer.addInput(0, frame, Uint8Array.of(9, frame < 3 ? 0 : 1));
       peer.advance();
     }
-    ours.addHash(frame + 1, theirs.confirmedHash(frame + 1));
+    ours.addHash(frame + 1, theirs.getConfirmedHash(frame + 1));
   }
-  ours.explain(theirs.confirmedSnapshot(4));
+  ours.explain(theirs.getConfirmedSnapshot(4));
 
   assert.deepEqual(ours.getInfo().desync, { frame: 4, difference: { body: 0, field: 'position.x' } });
   assert.equal(theirs.getInfo().desync, null);
@@ -111,10 +113,10 @@ test("a bare world's peer applies inputs through a callback, and explains a desy
 
 test("a spectator's frames are the host's, within the wire's precision", async () => {
   const stage = chicane.createStage({ track, cars: 2 });
-  const [race, frame, encoder] = [stage.createRace(), stage.createFrame(), stage.createEncoder()];
+  const [race, frame, encoder] = [stage.createRace(), stage.createRenderFrame(), stage.createEncoder()];
   const remote = await load();
   const theirStage = remote.openStage(remote.admit(track.bytes), stage.description);
-  const [seen, decoder] = [theirStage.createFrame(), theirStage.createDecoder()];
+  const [seen, decoder] = [theirStage.createRenderFrame(), theirStage.createDecoder()];
   const messages = range(30).map(() => {
     frame.capture(race, race.step([GO, GO]).events);
     return encoder.encode(frame);
@@ -137,7 +139,7 @@ test("a spectator's frames are the host's, within the wire's precision", async (
 test('a recording plays, verifies, and survives being cut', () => {
   const stage = chicane.createStage({ track });
   const race = stage.createRace();
-  const recorder = stage.createRecorder(race, track);
+  const recorder = stage.createRecorder(race);
   const hashes = range(40).map(() => {
     recorder.add([GO], race.step([GO]).events);
     return race.hash();
@@ -150,7 +152,7 @@ test('a recording plays, verifies, and survives being cut', () => {
   assert.equal(chicane.identify(bytes), 'recording');
   assert.deepEqual([recording.lastFrame, recording.end, recording.physicsVersion], [40, 'whole', chicane.physicsVersion]);
   assert.equal(recording.track.info.cid, track.info.cid);
-  assert.equal(recording.seek(25, recording.stage.createFrame()), hashes[24]);
+  assert.equal(recording.seek(25, recording.stage.createRenderFrame()), hashes[24]);
   assert.deepEqual(recording.verify(), { type: 'same', frame: 40, recordedHash: hashes[39], computedHash: hashes[39] });
   assert.ok(cut.end === 'cut' && cut.lastFrame < 40);
 });

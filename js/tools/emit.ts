@@ -25,7 +25,9 @@ const OPTIONAL_TEXT: Binding = { type: 'string | null', codec: 'codec.optionalCS
 
 const camel = (name: string) => name.replace(/^chi_/, '').replace(/_(.)/g, (_, next: string) => next.toUpperCase());
 const pascal = (name: string) => camel(name).replace(/^./, (first) => first.toUpperCase());
-const doc = (comment: string, indent = '') => (comment ? `${indent}/** ${comment} */\n` : '');
+/** A C comment, with the names in it as the package spells them. */
+const respell = (comment: string) => comment.replaceAll('CHI_', '').replace(/\b[a-z]+(_[a-z]+)+\b/g, camel);
+const doc = (comment: string, indent = '') => (comment ? `${indent}/** ${respell(comment)} */\n` : '');
 
 /** A 64-bit hash does not fit a number, and is told from a frame count by its name. */
 function bind(headers: Headers, { name, type }: Pick<Field, 'name' | 'type'>): Binding {

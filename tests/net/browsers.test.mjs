@@ -4,17 +4,17 @@ import { test } from 'node:test';
 
 import { WIRE_PRECISION, load } from 'chicane';
 
-import { launchBrowser, openPage } from '../../viewer/test/support.mjs';
+import { launchBrowser, newPage, openPage, settled } from '../../viewer/test/support.mjs';
 import { delayed, download, start } from './support.mjs';
 
 const NAME = '<img src=x onerror=alert(1)>';
 
 /** Runs in the page. */
 function lastPicture() {
-  const { frame, hash, race, reason, stage, roundTrip } = window.chicane.client;
+  const { renderFrame: frame, hash, race, error, stage, roundTrip } = window.chicane.client;
   const [poses, opacities, broken] = [frame.poses, frame.opacities, frame.broken].map((array) => [...array]);
   const kinds = stage.items.map(({ kind }) => kind);
-  return { number: frame.frame, hash, raceHash: race?.hash(), reason, roundTrip, poses, opacities, broken, kinds };
+  return { number: frame.frame, hash, raceHash: race?.hash(), reason: error?.message, roundTrip, poses, opacities, broken, kinds };
 }
 
 function assertWithinPrecision(truth, seen) {
@@ -40,13 +40,20 @@ test('two players and a late spectator finish a race on works and agree', { time
   const waitFor = (page, condition) => page.waitForFunction(condition, null, { polling: 100, timeout: 300_000 });
   const track = (await load()).admit(await download(server, '/track.glb'));
 
+  // The spectator's page loads first and is held at the gate, as a busy machine can take a whole race to load it.
+  let openGate;
+  const gated = Object.assign(await delayed(t, server, 100), { gate: new Promise((resolve) => (openGate = resolve)) });
+  const spectator = await newPage(browser);
+  await Promise.all([spectator.waitForEvent('websocket'), spectator.goto(`${gated.address}#draw=0`)]);
+
   const players = [await enter({ token: server.token, name: NAME }), await enter({ token: server.token, name: 'Two' })];
-  await waitFor(players[0], () => window.chicane.client.frame.frame > 60 || window.chicane.client.reason);
+  await waitFor(players[0], () => window.chicane.client.renderFrame.frame > 60 || window.chicane.client.error);
   await players[1].keyboard.down('ArrowUp');
   await players[1].keyboard.press('KeyF', { delay: 300 });
   await players[1].keyboard.press('ArrowDown', { delay: 300 });
-  await waitFor(players[0], () => window.chicane.client.frame.frame > 150 || window.chicane.client.reason);
-  const spectator = await enter({});
+  await waitFor(players[0], () => window.chicane.client.renderFrame.frame > 150 || window.chicane.client.error);
+  openGate();
+  await settled(spectator);
 
   const pictures = [];
   for (const page of [...players, spectator]) {

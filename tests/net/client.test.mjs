@@ -24,7 +24,7 @@ async function host(t, ...options) {
 }
 
 /** Every frame has an input of its own, so every prediction is wrong. */
-const fidget = (client) => client.update({ throttle: 128 + ((client.frame.frame * 37) % 128) });
+const fidget = (client) => client.update({ throttle: 128 + ((client.renderFrame.frame * 37) % 128) });
 
 function drive(clients, done = () => clients.every(({ phase }) => phase === 'over')) {
   return until(() => {
@@ -54,21 +54,21 @@ test('players on a slow line and a late spectator end where the server does', as
   await until(() => first.roster.length > 0);
   assert.equal(first.phase, 'lobby');
   const players = [first, await enter({ token: server.token, name: 'two\nlines' })];
-  await drive(players, () => first.frame.frame > 140);
+  await drive(players, () => first.renderFrame.frame > 140);
   const spectator = await enter({ url: relay.socket });
   await drive([...players, spectator]);
 
   const { hash, frames, cars } = JSON.parse((await server.ended).stdout);
   assert.deepEqual(spectator.roster.map(({ name }) => name), ['é'.repeat(32), 'two lines', '']);
   for (const client of [...players, spectator]) {
-    assert.deepEqual([client.hash, client.frame.frame], [hash, frames]);
-    assert.deepEqual(client.frame.broken, first.frame.broken);
+    assert.deepEqual([client.hash, client.renderFrame.frame], [hash, frames]);
+    assert.deepEqual(client.renderFrame.broken, first.renderFrame.broken);
   }
   for (const { race, car } of players) {
     assert.equal(race.hash(), hash);
     assert.deepEqual([cars[car].agreed_frame, cars[car].agreed_hashes], [240, 9]);
   }
-  assert.equal(first.frame.broken[0], 1);
+  assert.equal(first.renderFrame.broken[0], 1);
   assert.ok(first.events.length > 0);
 });
 
@@ -76,9 +76,9 @@ test('a lone player whose inputs come late takes the word of the server, and can
   const { server, enter } = await host(t, '--players', '1', '--frames', '300');
   const relay = await delayed(t, server, 0);
   const player = await enter({ url: relay.socket, token: server.token });
-  await drive([player], () => player.frame.frame > 30);
+  await drive([player], () => player.renderFrame.frame > 30);
   relay.delay = 200;
-  await drive([player], () => player.frame.frame > 130);
+  await drive([player], () => player.renderFrame.frame > 130);
   player.close();
   await until(() => server.printed.stderr.includes('has left'));
 
@@ -107,7 +107,7 @@ test('refusals carry the reason', async (t) => {
   const spectator = await enter();
   await server.stop('SIGKILL');
   await until(() => spectator.phase === 'closed');
-  assert.match(spectator.reason, /connection to the server was lost/);
+  assert.match(spectator.error.message, /connection to the server was lost/);
 });
 
 test('a server that sends nonsense ends the connection with an error', async (t) => {

@@ -41,7 +41,7 @@ test('verify names the first frame that differs', async () => {
   const track = chicane.bake(readFileSync(YARD));
   const stage = chicane.createStage({ track });
   const race = stage.createRace();
-  const recorder = stage.createRecorder(race, track);
+  const recorder = stage.createRecorder(race);
   for (let frame = 1; frame <= 60; frame++) {
     const { events } = race.step([{ throttle: 255 }]);
     recorder.add([frame < 41 ? { throttle: 255 } : { brake: 255 }], events);

@@ -65,7 +65,10 @@ export async function until(condition, seconds = 120) {
   }
 }
 
-/** Relays a port of its own to the server's, and holds all bytes back by `relay.delay` ms in each direction. */
+/**
+ * Relays a port of its own to the server's, and holds all bytes back by `relay.delay` ms in each direction. A WebSocket
+ * does not reach the server before the promise `relay.gate` has resolved.
+ */
 export async function delayed(test, server, delay) {
   const sockets = [];
   const relay = { delay };
@@ -79,10 +82,15 @@ export async function delayed(test, server, delay) {
     from.on('data', (bytes) => later(() => to.write(bytes)));
     from.on('close', () => later(() => to.end())).on('error', () => {});
   };
-  const listener = createServer((client) => {
+  const listener = createServer(async (client) => {
+    sockets.push(client.on('error', () => {}));
+    const request = await new Promise((resolve) => client.once('data', (bytes) => (client.pause(), resolve(bytes))));
+    await (request.includes('GET /race') && relay.gate);
     const upstream = connect(server.port, '127.0.0.1');
     carry(client, upstream);
     carry(upstream, client);
+    client.unshift(request);
+    client.resume();
   });
   await once(listener.listen(0, '127.0.0.1'), 'listening');
   test.after(() => (listener.close(), sockets.forEach((socket) => socket.destroy())));

@@ -52,6 +52,9 @@ export class Viewer {
     document.title = `${source.title} · Chicane`;
     document.body.classList.add('showing');
     byId('keys').hidden = !source.race;
+    for (const weapon of ['projectile', 'blade']) {
+      byId(`${weapon}-key`).hidden = !source.stage.items.some(({ kind }) => kind === weapon);
+    }
   }
 
   /** In a local race the keys drive whichever car is followed. A player's camera stays on the player's car. */

@@ -5,22 +5,23 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { checkout, launchBrowser, openPage, program, settled, startServer } from './support.mjs';
+import { PROGRAM, YARD, start } from '../../tests/net/support.mjs';
+import { checkout, launchBrowser, openPage, settled } from './support.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-const [server, browser] = await Promise.all([startServer('view'), launchBrowser()]);
+const [server, browser] = await Promise.all([start(null, ['view', YARD]), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 function pageTest(name, address, body) {
   test(name, async (t) => {
-    const page = await openPage(browser, new URL(address, server.address).href);
+    const page = await openPage(browser, new URL(address, server.link).href);
     t.after(() => page.close());
     await body(page);
     assert.deepEqual(page.errors, []);
   });
 }
 
-const run = (...words) => JSON.parse(execFileSync(program, [...words, '--json'], { stdio: 'pipe' }));
+const run = (...words) => JSON.parse(execFileSync(PROGRAM, [...words, '--json'], { stdio: 'pipe' }));
 const text = (page, selector) => page.locator(selector).textContent();
 const reach = (page, frame) => page.waitForFunction((least) => window.chicane.viewer.source.frames.current.frame >= least, frame);
 
@@ -61,7 +62,7 @@ function editedTrack(edit) {
 }
 
 pageTest('the browser shows the hash of the native program, and scrubbing returns to it', '#track=works&cars=2&frame=100&draw=0', async (page) => {
-  const hashAt = (frames) => run('race', 'works', '--cars', '2', '--frames', String(frames)).hash;
+  const hashAt = (frames) => run('race', 'works', '--cars', '2', '--car', 'standard', '--laps', '3', '--frames', String(frames)).hash;
   assert.equal(await text(page, '#hash'), hashAt(100));
   assert.equal(await page.locator('#standings button').count(), 2);
 
@@ -125,7 +126,7 @@ pageTest('a dropped track is baked and raced, and markup in its names stays text
   assert.equal(await page.locator('img').count(), 0);
 });
 
-pageTest('each camera and overlay changes the picture', '#track=works&cars=2&frame=30', async (page) => {
+pageTest('each camera and overlay changes the picture', '#cars=2&frame=30', async (page) => {
   const pictures = new Set();
   const look = async () => pictures.add((await page.screenshot({ clip: { x: 260, y: 100, width: 300, height: 240 } })).toString('base64'));
   await look();
@@ -142,7 +143,7 @@ pageTest('each camera and overlay changes the picture', '#track=works&cars=2&fra
   assert.equal(await text(page, '#cameras [aria-pressed=true]'), 'Free');
 });
 
-pageTest('the laboratory shows the default policy doing better than its rival', 'lab.html#experiment=wall&frame=20', async (page) => {
+pageTest('the laboratory shows the default policy doing better than its rival', 'lab.html#experiment=dive&frame=1&draw=0', async (page) => {
   const verdicts = () => page.locator('.outcome').evaluateAll((all) => all.map(({ classList }) => classList.contains('good')));
   assert.deepEqual(await verdicts(), [false, true]);
   for (const experiment of ['blade', 'cruise']) {
@@ -152,21 +153,29 @@ pageTest('the laboratory shows the default policy doing better than its rival', 
   }
 });
 
+pageTest('the laboratory draws each policy', 'lab.html#experiment=blade&frame=6', async (page) => {
+  const [left, right] = await page.locator('canvas').all();
+  const middleOf = async (canvas) => {
+    const { x, y, width, height } = await canvas.boundingBox();
+    return page.screenshot({ clip: { x: x + width / 2 - 80, y: y + height / 2 - 20, width: 160, height: 60 } });
+  };
+  assert.notDeepEqual(await middleOf(left), await middleOf(right));
+});
+
 test("a player's name shows as text to a spectator, and a wrong token is explained", async (t) => {
-  const host = await startServer('serve', 'circuit', '--players', '2');
-  t.after(host.stop);
+  const host = await start(t, ['serve', YARD, '--players', '2']);
   const open = async (address) => {
     const page = await openPage(browser, `${address}&draw=0`);
     t.after(() => page.close());
     return page;
   };
-  const player = await open(`${host.address}&name=${encodeURIComponent(MARKUP)}`);
-  const spectator = await open(new URL('#', host.address).href);
+  const player = await open(`${host.link}&name=${encodeURIComponent(MARKUP)}`);
+  const spectator = await open(new URL('#', host.link).href);
   for (const page of [player, spectator]) {
     await page.locator('#standings').getByText(MARKUP).waitFor();
     assert.equal(await text(page, '#banner'), 'Waiting for 1 more player');
     assert.deepEqual([await page.locator('img').count(), page.errors], [0, []]);
   }
   assert.match(await text(spectator, '#role'), /spectating/);
-  assert.match(await text(await open(new URL('#token=00', host.address).href), '#notice.error'), /token/);
+  assert.match(await text(await open(new URL('#token=00', host.link).href), '#notice.error'), /token/);
 });

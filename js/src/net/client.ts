@@ -31,23 +31,21 @@ export interface JoinOptions {
 /** 'over' is the race's proper end, and 'closed' any other. */
 export type ClientPhase = 'lobby' | 'countdown' | 'racing' | 'over' | 'closed';
 
-/** A player or a spectator of `chicane serve`. Call `update` once for each picture, and draw `frame`. */
+/** A player or a spectator of `chicane serve`. Call `update` once for each picture, and draw `renderFrame`. */
 export class Client implements Disposable {
   readonly stage: Stage;
-  readonly frame: RenderFrame;
+  readonly renderFrame: RenderFrame;
   /** The player's car, and the race that the player simulates. A spectator has neither. */
   readonly car: number | undefined;
   readonly race: Race | undefined;
-  /** One seat for each car. It is a new array after every change. */
-  roster: readonly Seat[] = [];
-  /** Why the phase is 'closed': a `RefusalError` if the server said why. */
-  error: Error | undefined;
 
   readonly #link: Link;
   readonly #role: Role;
   readonly #clock = new ServerClock();
   readonly #timer: ReturnType<typeof setInterval>;
   #state: 'lobby' | 'started' | 'over' | 'closed' = 'lobby';
+  #roster: readonly Seat[] = [];
+  #error: Error | undefined;
   #ending: Ending | undefined;
   #input: abi.Input = { throttle: 0, brake: 0, fire: 0 };
   #attendedAt = performance.now();
@@ -56,12 +54,12 @@ export class Client implements Disposable {
   constructor(link: Link, stage: Stage, seat?: { car: number; race: Race }) {
     this.#link = link;
     this.stage = stage;
-    this.frame = stage.createFrame();
+    this.renderFrame = stage.createRenderFrame();
     this.car = seat?.car;
     this.race = seat?.race;
     this.#role = seat
-      ? new Player({ ...seat, frame: this.frame, clock: this.#clock, send: link.send })
-      : new Spectator(stage.createDecoder(), this.frame);
+      ? new Player({ ...seat, frame: this.renderFrame, clock: this.#clock, send: link.send })
+      : new Spectator(stage.createDecoder(), this.renderFrame);
     this.#timer = setInterval(() => {
       this.#keepAlive();
     }, PING_MS);
@@ -85,6 +83,16 @@ export class Client implements Disposable {
     return this.#ending || (this.#clock.frameAt(performance.now()) ?? -1) >= 0 ? 'racing' : 'countdown';
   }
 
+  /** One seat for each car. It is a new array after every change. */
+  get roster(): readonly Seat[] {
+    return this.#roster;
+  }
+
+  /** Why the phase is 'closed': a `RefusalError` if the server said why. */
+  get error(): Error | undefined {
+    return this.#error;
+  }
+
   /** Seconds until the start, in the countdown. */
   get countdown(): number {
     return Math.max(0, -(this.#clock.frameAt(performance.now()) ?? 0) / abi.FRAMES_PER_SECOND);
@@ -95,17 +103,12 @@ export class Client implements Disposable {
     return this.#clock.roundTrip;
   }
 
-  /** The sentence of `error`. */
-  get reason(): string | undefined {
-    return this.error?.message;
-  }
-
   /** A player's latest confirmed hash. A spectator learns only the last. */
   get hash(): string | undefined {
     return this.#role instanceof Player ? this.#role.hash : this.#ending?.hash;
   }
 
-  /** Brings `frame` up to the present, with the player's controls as they are now. Returns the events since last time. */
+  /** Brings `renderFrame` up to the present, with the player's controls as they are now. Returns the events since last time. */
   update({ throttle = 0, brake = 0, fire = 0 }: Input = {}): abi.RaceEvent[] {
     const input = { throttle, brake, fire };
     // Checked here, so that the caller's mistake throws and does not end the connection.
@@ -116,16 +119,16 @@ export class Client implements Disposable {
     return this.#advance();
   }
 
-  /** Leaves the race. The stage, the frame and the race can still be read. */
+  /** Leaves the race. The stage, the render frame and the race can still be read. */
   close(): void {
     this.#stop('closed', new Error('the client has left'));
   }
 
-  /** Leaves, and frees the stage, the frame and the race. */
+  /** Leaves, and frees the stage, the render frame and the race. */
   dispose(): void {
     this.close();
     this.race?.dispose();
-    this.frame.dispose();
+    this.renderFrame.dispose();
     this.stage.dispose();
   }
 
@@ -140,7 +143,7 @@ export class Client implements Disposable {
   #stop(state: 'over' | 'closed', error?: Error): void {
     if (!this.#stopped) {
       this.#state = state;
-      this.error = error;
+      this.#error = error;
       clearInterval(this.#timer);
       this.#role.dispose();
       this.#link.close();
@@ -172,7 +175,7 @@ export class Client implements Disposable {
 
   #receive(message: ServerMessage): void {
     if (message.type === 'roster') {
-      this.roster = message.seats;
+      this.#roster = message.seats;
       if (this.#state === 'lobby' && message.phase !== 'lobby') {
         this.#state = 'started';
         this.#link.send(writePing(performance.now()));

@@ -116,7 +116,7 @@ export class Player implements Role {
   /** A peer takes no input back, so a new one starts from the settled frame, with what is still proposed. */
   #startAgain(): void {
     this.#peer.correct();
-    const snapshot = this.#peer.confirmedSnapshot(this.#settled);
+    const snapshot = this.#peer.getConfirmedSnapshot(this.#settled);
     this.#peer.dispose();
     this.parts.race.restore(snapshot);
     this.#peer = this.#createPeer();
@@ -152,7 +152,7 @@ export class Player implements Role {
 
   #reportHash(): void {
     this.#peer.correct();
-    this.hash = this.#peer.confirmedHash(this.#settled);
+    this.hash = this.#peer.getConfirmedHash(this.#settled);
     this.parts.send(writeHash(this.#settled, this.hash));
   }
 }

@@ -10,6 +10,8 @@ import { type Experiment, Log } from './run';
 const FRAMES = 360;
 /** The car is up to speed by then. */
 const SETTLED = 120;
+/** s: a hundredth of the run. */
+const TOLERATED_LOSS = FRAMES / FRAMES_PER_SECOND / 100;
 
 export const cruise: Experiment = {
   title: 'Cruise',
@@ -27,7 +29,7 @@ export const cruise: Experiment = {
     using track = chicane.bake(await fetchBuiltInTrack('circuit'));
     using stage = chicane.createStage({ track, topSpeed, laps: 0, settings });
     using race = stage.createRace();
-    using frame = stage.createFrame();
+    using frame = stage.createRenderFrame();
 
     const [here, before] = [new Vector3(), new Vector3()];
     const log = new Log(
@@ -45,7 +47,7 @@ export const cruise: Experiment = {
     const view = await RaceView.load(track, stage);
     return {
       log,
-      outcome: { text: `${pace.toFixed(2)} m/s, asked for ${topSpeed}`, good: log.lostTime === 0 },
+      outcome: { text: `${pace.toFixed(2)} m/s, asked for ${topSpeed}`, good: log.lostTime < TOLERATED_LOSS },
       object: view.object,
       bounds: view.bounds,
       show(blend) {

@@ -9,9 +9,9 @@ import { Transport } from '../ui/transport';
 import { Bench } from './bench';
 import { cruise } from './cruise';
 import type { Experiment } from './run';
-import { slidingBlade, spinningBlade } from './shots';
+import { divingBlade, spinningBlade } from './shots';
 
-const EXPERIMENTS: Record<string, Experiment> = { cruise, wall: slidingBlade, blade: spinningBlade };
+const EXPERIMENTS: Record<string, Experiment> = { cruise, dive: divingBlade, blade: spinningBlade };
 
 /** Runs one experiment on two benches, and plays both on one timeline. */
 class Laboratory implements Timeline {
@@ -24,7 +24,10 @@ class Laboratory implements Timeline {
   readonly #dial = byId<HTMLSelectElement>('dial');
   readonly #budget = byId<HTMLSelectElement>('budget');
 
-  constructor(private readonly chicane: Chicane) {
+  constructor(
+    private readonly chicane: Chicane,
+    drawn: boolean,
+  ) {
     const titles = Object.entries(EXPERIMENTS).map(([name, { title }]): [string, string] => [name, title]);
     fillSelect(this.#choice, titles);
     this.#choice.addEventListener('change', () => void this.choose(this.#choice.value));
@@ -35,7 +38,7 @@ class Laboratory implements Timeline {
     animate((seconds) => {
       this.#playback.advance(seconds);
       transport.update();
-      for (const bench of this.#benches) {
+      for (const bench of drawn ? this.#benches : []) {
         bench.draw(this.frame, this.#playback.share);
       }
     });
@@ -95,5 +98,5 @@ keepKeysForThePage();
 await attempt('Loading', 'The laboratory cannot start', async () => {
   const options = pageOptions();
   const frame = options.has('frame') ? Math.round(Number(options.get('frame'))) || 0 : undefined;
-  await new Laboratory(await load()).choose(options.get('experiment') ?? '', frame);
+  await new Laboratory(await load(), options.get('draw') !== '0').choose(options.get('experiment') ?? '', frame);
 });

@@ -1,4 +1,4 @@
-import type { Chicane, Options, Settings, StepOutput } from 'chicane';
+import type { Chicane, Settings, StepOutput } from 'chicane';
 import type { Box3, Object3D, Vector3 } from 'three';
 
 import type { Blend, Still } from '../scene/blend';
@@ -27,7 +27,7 @@ export interface Experiment {
   readonly rate: number;
   /** From the camera's target, m. */
   readonly eye: Vector3;
-  run(chicane: Chicane, settings: Options<Settings>, dial: number): Run | Promise<Run>;
+  run(chicane: Chicane, settings: Partial<Settings>, dial: number): Run | Promise<Run>;
 }
 
 /** What is kept of each step. */

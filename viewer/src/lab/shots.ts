@@ -1,12 +1,16 @@
-import type { BodyOptions, Chicane, ColliderOptions, Options, Settings, World } from 'chicane';
-import { Box3, DoubleSide, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
+import type { BodyOptions, Chicane, ColliderOptions, Settings, World } from 'chicane';
+import { Box3, DoubleSide, GridHelper, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
 
 import { castShadows, shapeGeometry } from '../scene/geometry';
 import { coreSpheres } from '../scene/overlays';
 import { type Experiment, Log, type Run } from './run';
 
 const BLADE_COLOUR = '#ff5236';
-const GLASS = { color: '#4aa3ff', transparent: true, opacity: 0.42, depthWrite: false };
+const GLASS = { color: '#4aa3ff', transparent: true, opacity: 0.55, depthWrite: false };
+const GRID_COLOUR = '#7f98b3';
+/** m. */
+const GRID_PITCH = 0.01;
+const GRID_SQUARES = 60;
 const ZERO = { x: 0, y: 0, z: 0 };
 
 interface Thing {
@@ -19,19 +23,22 @@ interface Shot {
   frames: number;
   /** Each is one body with one collider. The first is the blade. */
   things: Thing[];
-  /** The x of the face that the blade must not pass. */
+  /** Into the face that the blade must not pass, and how far along that direction the face is. */
+  inward: Vector3;
   barrier(world: World): number;
+  /** The height of the grid that gives the scale. */
+  level: number;
 }
 
-/** How far the foremost corner of a box is along x. */
-function reach(world: World, { collider: { shape } }: Thing): number {
+/** How far the blade's foremost corner is along `inward`. */
+function reach(world: World, { things: [{ collider: { shape } }], inward }: Shot): number {
   const { position, rotation } = world.getBody(0);
-  const along = new Vector3(1, 0, 0).applyQuaternion({ ...rotation, w: -rotation.w });
+  const along = inward.clone().applyQuaternion({ ...rotation, w: -rotation.w });
   const { x, y, z } = shape.type === 'box' ? shape.half : ZERO;
-  return position.x + Math.abs(along.x) * x + Math.abs(along.y) * y + Math.abs(along.z) * z;
+  return inward.dot(position) + Math.abs(along.x) * x + Math.abs(along.y) * y + Math.abs(along.z) * z;
 }
 
-function shoot(chicane: Chicane, settings: Options<Settings>, shot: Shot): Run {
+function shoot(chicane: Chicane, settings: Partial<Settings>, shot: Shot): Run {
   using builder = chicane.createBuilder(settings);
   for (const { body, collider } of shot.things) {
     builder.addCollider(builder.addBody(body), collider);
@@ -42,7 +49,7 @@ function shoot(chicane: Chicane, settings: Options<Settings>, shot: Shot): Run {
   const opacities = new Float64Array(model.bodyCount).fill(1);
   const log = new Log(shot.frames, world.step.bind(world), () => ({
     still: { frame: world.frame, poses: world.readPoses(), opacities },
-    sample: Math.max(1000 * (reach(world, shot.things[0]) - shot.barrier(world)), 0),
+    sample: Math.max(1000 * (reach(world, shot) - shot.barrier(world)), 0),
   }));
   const deepest = Math.max(...log.samples);
 
@@ -52,59 +59,60 @@ function shoot(chicane: Chicane, settings: Options<Settings>, shot: Shot): Run {
     return new Group().add(mesh.material.transparent ? mesh : castShadows(mesh));
   });
   bodies[0].add(coreSpheres([colliders[0]]));
-  const target = new Vector3(-0.015, 0.003, 0);
+  const grid = new GridHelper(GRID_SQUARES * GRID_PITCH, GRID_SQUARES, GRID_COLOUR, GRID_COLOUR).translateY(shot.level);
   return {
     log,
     outcome: { text: deepest > 0.005 ? `${deepest.toFixed(2)} mm deep` : 'Stopped at the surface', good: deepest < 1 },
-    object: new Group().add(...bodies),
-    bounds: new Box3(new Vector3(-0.3, -0.015, -0.3), new Vector3(0.3, 0.1, 0.3)),
+    object: new Group().add(grid, ...bodies),
+    bounds: new Box3(new Vector3(-0.3, -0.03, -0.3), new Vector3(0.3, 0.1, 0.3)),
     show(blend) {
       for (const [body, object] of bodies.entries()) {
         blend.place(body, object);
       }
-      return target;
+      const { x, z } = bodies[0].position;
+      // By whole squares, so that the grid seems to have no end.
+      grid.position.set(x - (x % GRID_PITCH), shot.level, z - (z % GRID_PITCH));
+      return new Vector3(x, 0.012, z);
     },
   };
 }
 
-const quad = (...corners: number[][]) => ({ type: 'mesh', points: corners.flat(), indices: [0, 1, 2, 0, 2, 3] }) as const;
-
-export const slidingBlade: Experiment = {
-  title: 'Blade into a wall',
+export const divingBlade: Experiment = {
+  title: 'Diving blade',
   about:
-    'A 1 mm blade slides into a wall with no thickness, of the same piece group as the floor that it lies on. ' +
-    'The core sphere keeps it from passing through; only the sink bound keeps it from sinking in.',
-  dial: { label: 'Speed, m/s', choices: [5, 30, 120] },
-  chart: 'Depth in the wall, mm',
+    'A 1 mm blade is driven into a floor with no thickness, which its tip all but touches. The core sphere keeps it from ' +
+    'passing through; only the sink bound keeps it from sinking in. The squares are 1 cm.',
+  dial: { label: 'Speed, m/s', choices: [30, 5, 120] },
+  chart: 'Depth in the floor, mm',
   rival: 'core-fixed',
   budget: 64,
-  rate: 0.1,
-  eye: new Vector3(-0.07, 0.11, 0.17),
+  rate: 0.01,
+  eye: new Vector3(-0.04, 0.03, 0.14),
 
   run(chicane, settings, speed) {
-    const start = -speed / 20;
-    const piece = { material: { friction: 0.1 }, group: 1 };
-    const floor = quad([start - 1, 0, -1], [start - 1, 0, 1], [0.3, 0, 1], [0.3, 0, -1]);
-    const wall = quad([0, 0, -1], [0, 0, 1], [0, 0.04, 1], [0, 0.04, -1]);
+    const half = { x: 0.03, y: 0.0005, z: 0.01 };
+    const tilt = 1.2;
+    const position = { ...ZERO, y: half.x * Math.sin(tilt) + 0.0015 };
+    const rotation = { ...ZERO, z: Math.sin(tilt / 2), w: Math.cos(tilt / 2) };
+    const points = [-9, 0, -9, -9, 0, 9, 9, 0, 9, 9, 0, -9];
     const things: Thing[] = [
       {
-        body: { position: { x: start, y: 0.00051, z: 0 }, velocity: { ...ZERO, x: speed } },
-        collider: { shape: { type: 'box', half: { x: 0.03, y: 0.0005, z: 0.01 } }, mass: 0.005, material: piece.material },
+        body: { position, rotation, velocity: { ...ZERO, y: -speed } },
+        collider: { shape: { type: 'box', half }, mass: 0.005 },
         look: { color: BLADE_COLOUR },
       },
-      { body: { type: 'fixed' }, collider: { shape: floor, ...piece }, look: { color: '#d5dae2' } },
-      { body: { type: 'fixed' }, collider: { shape: wall, ...piece }, look: GLASS },
+      { body: { type: 'fixed' }, collider: { shape: { type: 'mesh', points, indices: [0, 1, 2, 0, 2, 3] } }, look: GLASS },
     ];
-    return shoot(chicane, settings, { frames: 20, things, barrier: () => 0 });
+    return shoot(chicane, settings, { frames: 8, things, inward: new Vector3(0, -1, 0), barrier: () => 0, level: 0 });
   },
 };
 
 export const spinningBlade: Experiment = {
   title: 'Spinning blade',
   about:
-    'A spinning blade drifts into a moving 2 mm plate. Its centre hardly moves, so a policy that sweeps only the core ' +
-    'sphere of a pair in contact lets the tip cut through.',
-  dial: { label: 'Spin, rad/s', choices: [200, 50, 1000] },
+    'A spinning blade is thrown at a moving 2 mm plate, which its tip all but touches. A policy that sweeps only the core ' +
+    'sphere of such a pair lets the tip cut through. The squares are 1 cm.',
+  dial: { label: 'Spin, rad/s', choices: [20, 50, 200] },
   chart: 'Depth in the plate, mm',
   rival: 'core',
   budget: 64,
@@ -115,7 +123,7 @@ export const spinningBlade: Experiment = {
     const material = { friction: 0 };
     const things: Thing[] = [
       {
-        body: { position: { ...ZERO, x: -0.05 }, velocity: { ...ZERO, x: 0.3 }, spin: { ...ZERO, y: spin } },
+        body: { position: { ...ZERO, x: -0.0425 }, velocity: { ...ZERO, x: 5 }, spin: { ...ZERO, y: spin } },
         collider: { shape: { type: 'box', half: { x: 0.04, y: 0.0005, z: 0.005 } }, mass: 0.005, material },
         look: { color: BLADE_COLOUR },
       },
@@ -126,6 +134,7 @@ export const spinningBlade: Experiment = {
       },
     ];
     const barrier = (world: World) => world.getBody(1).position.x - 0.001;
-    return shoot(chicane, { ...settings, gravity: ZERO }, { frames: 20, things, barrier });
+    const shot = { frames: 12, things, inward: new Vector3(1, 0, 0), barrier, level: -0.015 };
+    return shoot(chicane, { ...settings, gravity: ZERO }, shot);
   },
 };

@@ -16,6 +16,8 @@ const CHASE_LAG = 0.14;
 /** m/s forward, above which a car is taken to be on the road, even upside down in a loop. */
 const ROLLING_SPEED = 0.7;
 const OVERVIEW_DIRECTION = new Vector3(0.22, 0.72, 0.75).normalize();
+/** Keeps the near corner clear of the panels. */
+const OVERVIEW_MARGIN = 1.02;
 
 /** Moves a viewport's camera, and lets the mouse or a finger orbit it. */
 export class Cameras {
@@ -83,8 +85,8 @@ export class Cameras {
       const spread = Math.max(Math.abs(corner.dot(right)) / aspect, Math.abs(corner.dot(up)), half.y);
       return corner.dot(OVERVIEW_DIRECTION) + spread / slope;
     });
-    const distance = Math.max(...distances);
-    bounds.getCenter(target).addScaledVector(up, -0.045 * distance);
+    const distance = OVERVIEW_MARGIN * Math.max(...distances);
+    bounds.getCenter(target).addScaledVector(up, -0.06 * distance);
     camera.position.copy(target).addScaledVector(OVERVIEW_DIRECTION, distance);
   }
 }

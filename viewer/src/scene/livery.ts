@@ -2,24 +2,25 @@ import { CanvasTexture, SRGBColorSpace } from 'three';
 
 export interface Livery {
   number: number;
+  name: string;
   body: string;
   accent: string;
 }
 
 const COLOURS = [
-  ['#e8382f', '#ffffff'],
-  ['#1f74e8', '#ffffff'],
-  ['#ffc21a', '#1b1e25'],
-  ['#17b26a', '#ffffff'],
-  ['#f4f5f7', '#e8382f'],
-  ['#8f4fe8', '#ffe14d'],
-  ['#ff7a1f', '#ffffff'],
-  ['#19c3d6', '#1b1e25'],
+  ['Red', '#e8382f', '#ffffff'],
+  ['Blue', '#1f74e8', '#ffffff'],
+  ['Yellow', '#ffc21a', '#1b1e25'],
+  ['Green', '#17b26a', '#ffffff'],
+  ['White', '#f4f5f7', '#e8382f'],
+  ['Violet', '#8f4fe8', '#ffe14d'],
+  ['Orange', '#ff7a1f', '#ffffff'],
+  ['Cyan', '#19c3d6', '#1b1e25'],
 ];
 
 export function liveryOf(car: number): Livery {
-  const [body, accent] = COLOURS[car % COLOURS.length];
-  return { number: car + 1, body, accent };
+  const [name, body, accent] = COLOURS[car % COLOURS.length];
+  return { number: car + 1, name, body, accent };
 }
 
 export function drawTexture(width: number, height: number, draw: (pen: CanvasRenderingContext2D) => void): CanvasTexture {

@@ -21,7 +21,7 @@ export class LocalRace implements Source, Timeline {
     readonly stage: Stage,
   ) {
     this.race = stage.createRace();
-    this.frames = new FramePair(stage.createFrame(), stage);
+    this.frames = new FramePair(stage.createRenderFrame(), stage);
     this.#history = new History(this.race);
     this.#show([]);
   }
@@ -69,7 +69,7 @@ export class LocalRace implements Source, Timeline {
   /** The race so far, run once more into a recorder. */
   record(): Uint8Array<ArrayBuffer> {
     using race = this.stage.createRace();
-    using recorder = this.stage.createRecorder(race, this.track);
+    using recorder = this.stage.createRecorder(race);
     for (const inputs of this.#history.inputs) {
       recorder.add(inputs, race.step(inputs).events);
     }

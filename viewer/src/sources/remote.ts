@@ -24,7 +24,7 @@ export class RemoteRace implements Source {
     readonly client: Client,
   ) {
     ({ stage: this.stage, race: this.race, car: this.ownCar } = client);
-    this.frames = new FramePair(client.frame, client.stage);
+    this.frames = new FramePair(client.renderFrame, client.stage);
   }
 
   get cost(): number {
@@ -46,14 +46,14 @@ export class RemoteRace implements Source {
   }
 
   banner(): string {
-    const { phase, roster, countdown, reason } = this.client;
+    const { phase, roster, countdown, error } = this.client;
     const awaited = roster.filter(({ driver }) => driver === 'awaited').length;
     return {
       lobby: `Waiting for ${awaited} more ${awaited === 1 ? 'player' : 'players'}`,
       countdown: countdown > 0 ? String(Math.ceil(countdown)) : '',
       racing: '',
       over: 'The race is over',
-      closed: `Disconnected: ${reason ?? ''}`,
+      closed: `Disconnected: ${error?.message ?? ''}`,
     }[phase];
   }
 

@@ -20,7 +20,7 @@ export class Replay implements Source, Timeline {
     private readonly recording: Recording,
   ) {
     ({ track: this.track, stage: this.stage, lastFrame: this.lastFrame } = recording);
-    this.frames = new FramePair(this.stage.createFrame(), this.stage);
+    this.frames = new FramePair(this.stage.createRenderFrame(), this.stage);
     this.seek(0);
   }
 

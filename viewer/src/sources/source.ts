@@ -1,7 +1,17 @@
-import type { Input, Race, RaceEvent, RenderFrame, Stage, Track } from 'chicane';
+import {
+  FIRE_BLADE,
+  FIRE_LAUNCHER,
+  type Input,
+  type Race,
+  type RaceEvent,
+  type RenderFrame,
+  type Stage,
+  type Track,
+} from 'chicane';
 
 import type { Timeline } from '../playback';
 import { Blend, type Still, copyStill } from '../scene/blend';
+import { liveryOf } from '../scene/livery';
 
 /** Where render frames come from: a race that runs here, a recording, or a server. */
 export interface Source {
@@ -27,8 +37,8 @@ export interface Source {
   dispose(): void;
 }
 
-/** What a car does until somebody drives it. */
-export const FLAT_OUT: Input = { throttle: 255 };
+/** What a car does until somebody drives it, as under `chicane race`. */
+export const FLAT_OUT: Input = { throttle: 255, fire: FIRE_LAUNCHER | FIRE_BLADE };
 
 /** A render frame and a copy of the one before it, to draw between. */
 export class FramePair {
@@ -59,16 +69,26 @@ function jumpedItems({ cars }: Stage, events: RaceEvent[]): Set<number> {
   return new Set(events.filter(({ type }) => type === 'respawn').map(({ car }) => cars[car].chassis));
 }
 
-export const carNames = ({ cars }: Stage) => cars.map(({ name }) => name);
+/** Cars that are all of one make go by their colours. */
+export function carNames({ cars }: Stage): string[] {
+  const alike = cars.every(({ name }) => name === cars[0].name);
+  return cars.map(({ name }, car) => (alike ? liveryOf(car).name : name));
+}
 
-/** A running average of how long some work takes. */
+const TIMES_KEPT = 31;
+
+/** How long some work has lately taken: the median, which a first run's compiling does not sway. */
 export class Stopwatch {
-  milliseconds = 0;
+  #times: number[] = [];
+
+  get milliseconds(): number {
+    return this.#times.toSorted((a, b) => a - b).at((this.#times.length - 1) >> 1) ?? 0;
+  }
 
   time<T>(work: () => T): T {
     const start = performance.now();
     const result = work();
-    this.milliseconds += (performance.now() - start - this.milliseconds) / 20;
+    this.#times = [...this.#times.slice(1 - TIMES_KEPT), performance.now() - start];
     return result;
   }
 }

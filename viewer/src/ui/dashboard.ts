@@ -25,7 +25,7 @@ function gapText(standing: Standing, leader: Standing): string {
   if (standing.finished) {
     return clockTime(standing.finishTime);
   }
-  return standing === leader ? 'Leader' : `+${Math.abs(leader.distance - standing.distance).toFixed(1)} m`;
+  return standing === leader ? 'Leader' : `+${Math.max(leader.distance - standing.distance, 0).toFixed(1)} m`;
 }
 
 /** The standings, the speedometer and the figures of the frame. */
