@@ -24,13 +24,29 @@ typedef struct box_search {
     box_tree *tree;
     bounds box;
     double reach_squared;
-    uint32_t next;
+    uint32_t next, end;
 } box_search;
 
 static inline box_search search_near(box_tree *tree, bounds box, double reach) {
-    return (box_search){tree, box, reach * reach, 0};
+    return (box_search){tree, box, reach * reach, 0, tree->count};
+}
+
+/* Among the items from `first` to before `end`, which saves the way down from the root. */
+static inline box_search search_among(box_tree *tree, bounds box, uint32_t first, uint32_t end) {
+    return (box_search){tree, box, 0, first, end};
 }
 
 bool chi_box_search_next(box_search *search, uint32_t *item);
+
+/* The items under one of the lowest boxes. */
+typedef struct box_leaf {
+    const bounds *box;
+    uint32_t first, end;
+} box_leaf;
+
+/* Visits each leaf with each that may be within `reach` of it, itself included, in a time that grows only as their
+ * number does. It stops at a visit that returns false, and returns that. */
+typedef bool (*leaf_visitor)(void *context, box_leaf leaf, box_leaf neighbour);
+bool chi_box_tree_visit_neighbours(box_tree *tree, double reach, leaf_visitor visit, void *context);
 
 #endif

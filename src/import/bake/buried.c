@@ -75,7 +75,8 @@ static bool side_is_filled(burial *state, triangle face, vec3 normal, uint32_t s
     probe test = make_probe(face, normal);
     bounds body = triangle_bounds(test.body);
     bounds sight = bounds_union(body, bounds_around(test.centre, splat(SLAB_THICKNESS)));
-    box_search search = search_near(&state->faces, sight, 0);
+    const soup_shell *solid = &state->mesh->shells[shell];
+    box_search search = search_among(&state->faces, sight, solid->first_face, solid->last_face + 1);
     for (uint32_t other = 0; chi_box_search_next(&search, &other);) {
         if (state->mesh->shell_of[other] != shell) {
             continue;

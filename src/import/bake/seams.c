@@ -21,6 +21,7 @@ typedef struct tailor {
     soup *mesh;
     uint32_t *rims; /* the sides that no flush face continues */
     size_t rim_count;
+    box_tree rim_tree;
     LIST(stitch) stitches;
     uint32_t *order; /* of the stitches, each once */
     size_t order_count;
@@ -78,7 +79,7 @@ static bounds rim_bounds(const void *context, uint32_t rim) {
 }
 
 /* False if memory runs out. */
-static bool meet_rim(tailor *work, box_tree *tree, uint32_t rim) {
+static bool meet_rim(tailor *work, uint32_t rim, box_leaf others) {
     const soup *mesh = work->mesh;
     uint32_t side = work->rims[rim];
     uint32_t apex = mesh->faces.items[side / 3].corners[(side + 2) % 3];
@@ -86,8 +87,7 @@ static bool meet_rim(tailor *work, box_tree *tree, uint32_t rim) {
     vec3 start = mesh->points.items[edge >> 32];
     vec3 run = sub(mesh->points.items[(uint32_t)edge], start);
     double length_squared = norm_squared(run);
-    box_search search = search_near(tree, rim_bounds(work, rim), WELD_DISTANCE);
-    for (uint32_t other = 0; chi_box_search_next(&search, &other);) {
+    for (uint32_t other = others.first; other < others.end; other++) {
         for (int end = 0; end < 2; end++) {
             uint32_t point = end ? side_end(mesh, work->rims[other]) : side_start(mesh, work->rims[other]);
             vec3 offset = sub(mesh->points.items[point], start);
@@ -100,10 +100,24 @@ static bool meet_rim(tailor *work, box_tree *tree, uint32_t rim) {
             if (!meets || gap_squared <= square(UNFELT_DISTANCE)) {
                 continue;
             }
-            tree->steps_left -= STITCH_STEPS;
+            work->rim_tree.steps_left -= STITCH_STEPS;
             if (!LIST_PUSH(mesh->allocator, &work->stitches, (stitch){edge, along, point})) {
                 return false;
             }
+        }
+    }
+    return true;
+}
+
+static bool meet_rims(void *context, box_leaf rims, box_leaf others) {
+    tailor *work = context;
+    bounds reach = bounds_grow(*others.box, WELD_DISTANCE);
+    for (uint32_t rim = rims.first; rim < rims.end; rim++) {
+        bounds box = rim_bounds(work, rim);
+        bool near = bounds_overlap(&box, &reach);
+        work->rim_tree.steps_left -= near ? others.end - others.first : 1;
+        if (near && !meet_rim(work, rim, others)) {
+            return false;
         }
     }
     return true;
@@ -207,12 +221,9 @@ chi_status chi_soup_close_seams(soup *mesh, arena *scratch) {
         find_rims(&work, first, end);
         first = end;
     }
-    box_tree tree;
-    bool done = chi_box_tree_build(scratch, work.rim_count, rim_bounds, &work, search_steps(mesh), &tree);
-    for (uint32_t rim = 0; done && rim < work.rim_count; rim++) {
-        done = meet_rim(&work, &tree, rim);
-    }
-    mesh->bake->cut_short |= tree.steps_left <= 0;
+    bool done = chi_box_tree_build(scratch, work.rim_count, rim_bounds, &work, search_steps(mesh), &work.rim_tree) &&
+                chi_box_tree_visit_neighbours(&work.rim_tree, WELD_DISTANCE, meet_rims, &work);
+    mesh->bake->cut_short |= work.rim_tree.steps_left <= 0;
     done = done && apply_stitches(&work, scratch);
     chi_release(mesh->allocator, work.stitches.items);
     return done ? CHI_OK : chi_out_of_memory(mesh->bake->error);

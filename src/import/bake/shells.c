@@ -62,6 +62,7 @@ static void measure_shells(soup *mesh) {
         triangle corners = face_triangle(mesh, face);
         vec3 span = triangle_span(corners);
         shell->box = bounds_union(shell->box, triangle_bounds(corners));
+        shell->last_face = face;
         shell->area += norm(span) / 2;
         shell->volume += dot(sub(corners.a, face_triangle(mesh, shell->first_face).a), span) / 6;
     }

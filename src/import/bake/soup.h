@@ -14,8 +14,8 @@ typedef struct soup_face {
 /* Faces of one node that hang together and leave no opening. */
 typedef struct soup_shell {
     bounds box;
-    double volume, area; /* the volume is negative if the faces look inwards */
-    uint32_t first_face;
+    double volume, area;            /* the volume is negative if the faces look inwards */
+    uint32_t first_face, last_face; /* others may lie between */
 } soup_shell;
 
 typedef struct soup {
