@@ -52,6 +52,29 @@ TEST(works_has_all_the_entities_that_a_track_may) {
     chi_track_destroy(track);
 }
 
+TEST(snowy_has_a_jump) {
+    chi_track *track = bake("snowy");
+    chi_race_def def = chi_default_race_def();
+    def.track = track;
+    chi_race *race = chi_race_create(&def, NULL, NULL, NULL);
+    require(race);
+    chi_car_state car = {0};
+    chi_body_state chassis = {0};
+    int falling = 0, longest = 0;
+    for (int frame = 0; frame < 8 * CHI_FRAMES_PER_SECOND; frame++) {
+        double free_fall = chassis.velocity.y + def.settings.gravity.y / CHI_FRAMES_PER_SECOND;
+        chi_race_step(race, &(chi_input){.throttle = UINT8_MAX});
+        expect_ok(chi_race_get_car(race, 0, &car, NULL));
+        expect_ok(chi_world_get_body(chi_race_world(race), car.chassis, &chassis, NULL));
+        falling = fabs(chassis.velocity.y - free_fall) < 0.03 ? falling + 1 : 0;
+        longest = falling > longest ? falling : longest;
+    }
+    expect_at_least(longest, 0.1 * CHI_FRAMES_PER_SECOND);
+    assert_int_equal(car.respawns, 0);
+    chi_race_destroy(race);
+    chi_track_destroy(track);
+}
+
 /* Requires that a full grid of the three cars finishes a lap within 30 s, and counts what broke. */
 static uint32_t race_a_lap(const char *name) {
     chi_track *track = bake(name);
@@ -92,5 +115,5 @@ TEST(eight_cars_lap_every_track_and_break_things_in_the_works) {
 }
 
 RUN_TESTS(cmocka_unit_test(the_program_holds_the_committed_files),
-          cmocka_unit_test(works_has_all_the_entities_that_a_track_may),
+          cmocka_unit_test(works_has_all_the_entities_that_a_track_may), cmocka_unit_test(snowy_has_a_jump),
           cmocka_unit_test(eight_cars_lap_every_track_and_break_things_in_the_works))
