@@ -60,8 +60,7 @@ static route_volume volume_of(const track_volume *volume) {
     return result;
 }
 
-/* The manifest orders checkpoints by their nearest route point, so one that stands just before the
- * start line may come first. Sorting by distance puts it at the end of the lap. */
+/* In the order in which a lap passes them. */
 static void take_checkpoints(route *line, const chi_track *track) {
     for (uint32_t i = 0; i < line->checkpoint_count; i++) {
         route_volume checkpoint = volume_of(&track->checkpoints[i]);

@@ -106,7 +106,7 @@ struct chi_track {
     track_entity *entities; /* in order of node */
     track_magnet *magnets;
     track_route_point *route;  /* in order, from the start line; none, or at least two */
-    track_volume *checkpoints; /* in the order in which a lap passes them */
+    track_volume *checkpoints;
     track_volume *kill_volumes;
 };
 

@@ -110,7 +110,7 @@ TEST(likely_mistakes_are_warned_of) {
     }
 }
 
-TEST(the_route_and_checkpoints_come_in_order) {
+TEST(the_route_comes_in_order_and_volumes_get_their_boxes) {
     maquette model = {0};
     maquette_floor(&model, ZERO, splat(1));
     maquette_node(&model, "'extras':{'author':'anyone'}");
@@ -122,8 +122,7 @@ TEST(the_route_and_checkpoints_come_in_order) {
     maquette_node(&model, "'extras':{'role':'kill'}");
     const chi_track *track = maquette_bake(&model);
     expect_near(track->route[1].pose.position.z, -2, 0);
-    assert_int_equal(track->checkpoints[0].node, 4);
-    expect_vector(track->checkpoints[0].half, ((vec3){1, 2, 0.0005}), 1e-12);
+    expect_vector(track->checkpoints[1].half, ((vec3){1, 2, 0.0005}), 1e-12);
     expect_vector(track->kill_volumes[0].pose.position, ((vec3){0.5, 1, 2}), 1e-12);
     assert_int_equal(track->info.solid_triangles, 2);
     assert_true(maquette_warned(&model, "narrower than a car"));
@@ -224,7 +223,7 @@ RUN_TESTS(cmocka_unit_test(untagged_faces_get_friction_by_slope),
           cmocka_unit_test(up_is_that_of_the_nearest_route_point),
           cmocka_unit_test(untagged_nodes_belong_to_their_tagged_ancestor), cmocka_unit_test(tags_may_be_typed_loosely),
           cmocka_unit_test(bad_tags_name_the_node_and_the_fix), cmocka_unit_test(likely_mistakes_are_warned_of),
-          cmocka_unit_test(the_route_and_checkpoints_come_in_order),
+          cmocka_unit_test(the_route_comes_in_order_and_volumes_get_their_boxes),
           cmocka_unit_test(options_are_folded_into_the_nodes),
           cmocka_unit_test(a_concave_entity_has_its_exact_mass_and_keeps_its_hollow),
           cmocka_unit_test(tags_can_add_a_route), cmocka_unit_test(fragments_add_up_to_the_entity))

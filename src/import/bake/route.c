@@ -1,4 +1,4 @@
-/* The racing line, and the trigger volumes along it. */
+/* The racing line. */
 #include "base/sort.h"
 #include "import/bake/baker.h"
 
@@ -20,14 +20,14 @@ static bool rank_precedes(const void *context, uint32_t a, uint32_t b) {
     return ranked[a].rank < ranked[b].rank;
 }
 
-/* The nodes of a role, each ranked by its `order` tag, or -1. */
-static chi_status list_role(baker *bake, track_role role, uint32_t count, ranked_node **result) {
+/* Each point's node, ranked by its `order` tag, or -1. */
+static chi_status list_points(baker *bake, uint32_t count, ranked_node **result) {
     ranked_node *next = *result = ARENA_NEW(&bake->scratch, ranked_node, count);
     if (!next) {
         return chi_out_of_memory(bake->error);
     }
     for (uint32_t node = 0; node < bake->model->node_count; node++) {
-        if (has_role(bake, node, role)) {
+        if (has_role(bake, node, ROLE_ROUTE)) {
             *next = (ranked_node){node, -1};
             CHI_TRY(chi_tag_number(&bake->model->nodes[node], "order", 0, HIGHEST_ORDER, &next++->rank, bake->error));
         }
@@ -85,7 +85,7 @@ chi_status chi_bake_route(baker *bake) {
     uint32_t count = chi_bake_count_role(bake, ROLE_ROUTE);
     ranked_node *ranked = NULL;
     CHI_TRY(chi_bake_check_count(bake, count, TRACK_MAX_ROUTE_POINTS, "route points"));
-    CHI_TRY(list_role(bake, ROLE_ROUTE, count, &ranked));
+    CHI_TRY(list_points(bake, count, &ranked));
     if (count == 1) {
         return chi_fail_at_node(bake->error, CHI_ERROR_FORMAT, &bake->model->nodes[ranked->node],
                                 "it is the only route point; a route needs at least two");
@@ -127,85 +127,4 @@ vec3 chi_bake_up(baker *bake, vec3 point) {
     vec3 up = {0, 1, 0};
     const chi_track *track = bake->track;
     return track->info.route_points ? rotate(track->route[nearest_route_point(bake, point)].pose.rotation, up) : up;
-}
-
-/* Rises along a lap; what lies just behind the start line comes last. */
-static double place_in_lap(baker *bake, vec3 point) {
-    if (!bake->track->info.route_points) {
-        return 0;
-    }
-    uint32_t nearest = nearest_route_point(bake, point);
-    const track_route_point *at = &bake->track->route[nearest];
-    double ahead = dot(forward_of(at), sub(point, at->pose.position));
-    double place = nearest + ahead / (2 * fabs(ahead) + 1);
-    return place > 0 ? place : place + bake->track->info.route_points;
-}
-
-typedef struct volume_fit {
-    chi_pose pose;
-    bounds box;
-} volume_fit;
-
-static chi_status fit_triangle(void *context, const vec3 corners[3]) {
-    volume_fit *fit = context;
-    for (int i = 0; i < 3; i++) {
-        fit->box = bounds_include(fit->box, pose_unapply(fit->pose, corners[i]));
-    }
-    return CHI_OK;
-}
-
-/* The box around its meshes, or else the cube from -1 to 1 that Blender draws for an empty. */
-static chi_status fit_volume(const baker *bake, uint32_t owner, track_volume *volume) {
-    const gltf_node *node = &bake->model->nodes[owner];
-    volume_fit fit = {chi_gltf_pose(node), BOUNDS_EMPTY};
-    for (uint32_t i = 0; i < bake->model->node_count; i++) {
-        if (bake->plans[i].owner == owner && !bake->plans[i].ignored) {
-            CHI_TRY(chi_gltf_visit_triangles(bake->model, i, fit_triangle, &fit, bake->error));
-        }
-    }
-    if (fit.box.low.x > fit.box.high.x) {
-        const mat3 *axes = &node->world.axes;
-        fit.box = bounds_around(ZERO, (vec3){norm(axes->x), norm(axes->y), norm(axes->z)});
-        CHI_TRY(chi_bake_check_point(bake, owner, fit.box.high));
-    }
-    *volume = (track_volume){owner,
-                             {pose_apply(fit.pose, bounds_centre(fit.box)), fit.pose.rotation},
-                             vec3_most(bounds_half(fit.box), splat(SHEET_THICKNESS / 2))};
-    return CHI_OK;
-}
-
-static chi_status read_volumes(baker *bake, track_role role, track_volume **volumes, uint32_t *count) {
-    ranked_node *ranked = NULL;
-    *count = chi_bake_count_role(bake, role);
-    CHI_TRY(chi_bake_check_count(bake, *count, TRACK_MAX_VOLUMES, role == ROLE_KILL ? "kill volumes" : "checkpoints"));
-    CHI_TRY(list_role(bake, role, *count, &ranked));
-    track_volume *unordered = ARENA_NEW(&bake->scratch, track_volume, *count);
-    *volumes = ARENA_NEW(&bake->track->memory, track_volume, *count);
-    if (!unordered || !*volumes) {
-        return chi_out_of_memory(bake->error);
-    }
-    uint32_t tagged = 0;
-    for (uint32_t i = 0; i < *count; i++) {
-        CHI_TRY(fit_volume(bake, ranked[i].node, &unordered[i]));
-        tagged += ranked[i].rank >= 0;
-    }
-    if (role == ROLE_CHECKPOINT && tagged < *count) {
-        if (tagged) {
-            chi_gltf_warn(bake->model, "only some checkpoints have an \"order\", so the route orders them all");
-        }
-        for (uint32_t i = 0; i < *count; i++) {
-            ranked[i].rank = place_in_lap(bake, unordered[i].pose.position);
-        }
-    }
-    const uint32_t *order = chi_sorted_order(&bake->scratch, *count, rank_precedes, ranked);
-    for (uint32_t i = 0; order && i < *count; i++) {
-        (*volumes)[i] = unordered[order[i]];
-    }
-    return order ? CHI_OK : chi_out_of_memory(bake->error);
-}
-
-chi_status chi_bake_volumes(baker *bake) {
-    chi_track *track = bake->track;
-    CHI_TRY(read_volumes(bake, ROLE_CHECKPOINT, &track->checkpoints, &track->info.checkpoints));
-    return read_volumes(bake, ROLE_KILL, &track->kill_volumes, &track->info.kill_volumes);
 }

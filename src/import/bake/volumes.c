@@ -1,0 +1,56 @@
+/* Checkpoints and kill volumes. */
+#include "import/bake/baker.h"
+
+typedef struct volume_fit {
+    chi_pose pose;
+    bounds box;
+} volume_fit;
+
+static chi_status fit_triangle(void *context, const vec3 corners[3]) {
+    volume_fit *fit = context;
+    for (int i = 0; i < 3; i++) {
+        fit->box = bounds_include(fit->box, pose_unapply(fit->pose, corners[i]));
+    }
+    return CHI_OK;
+}
+
+/* The box around its meshes, or else the cube from -1 to 1 that Blender draws for an empty. */
+static chi_status fit_volume(const baker *bake, uint32_t owner, track_volume *volume) {
+    const gltf_node *node = &bake->model->nodes[owner];
+    volume_fit fit = {chi_gltf_pose(node), BOUNDS_EMPTY};
+    for (uint32_t i = 0; i < bake->model->node_count; i++) {
+        if (bake->plans[i].owner == owner && !bake->plans[i].ignored) {
+            CHI_TRY(chi_gltf_visit_triangles(bake->model, i, fit_triangle, &fit, bake->error));
+        }
+    }
+    if (fit.box.low.x > fit.box.high.x) {
+        const mat3 *axes = &node->world.axes;
+        fit.box = bounds_around(ZERO, (vec3){norm(axes->x), norm(axes->y), norm(axes->z)});
+        CHI_TRY(chi_bake_check_point(bake, owner, fit.box.high));
+    }
+    *volume = (track_volume){owner,
+                             {pose_apply(fit.pose, bounds_centre(fit.box)), fit.pose.rotation},
+                             vec3_most(bounds_half(fit.box), splat(SHEET_THICKNESS / 2))};
+    return CHI_OK;
+}
+
+static chi_status read_volumes(baker *bake, track_role role, track_volume **volumes, uint32_t *count) {
+    *count = chi_bake_count_role(bake, role);
+    CHI_TRY(chi_bake_check_count(bake, *count, TRACK_MAX_VOLUMES, role == ROLE_KILL ? "kill volumes" : "checkpoints"));
+    track_volume *next = *volumes = ARENA_NEW(&bake->track->memory, track_volume, *count);
+    if (!next) {
+        return chi_out_of_memory(bake->error);
+    }
+    for (uint32_t node = 0; node < bake->model->node_count; node++) {
+        if (has_role(bake, node, role)) {
+            CHI_TRY(fit_volume(bake, node, next++));
+        }
+    }
+    return CHI_OK;
+}
+
+chi_status chi_bake_volumes(baker *bake) {
+    chi_track *track = bake->track;
+    CHI_TRY(read_volumes(bake, ROLE_CHECKPOINT, &track->checkpoints, &track->info.checkpoints));
+    return read_volumes(bake, ROLE_KILL, &track->kill_volumes, &track->info.kill_volumes);
+}
