@@ -21,7 +21,7 @@ typedef struct chi_race_def {
     const chi_car *cars[CHI_MAX_CARS]; /* in grid order; NULL is the reference car */
     uint32_t car_count;                /* 1 to CHI_MAX_CARS */
     uint32_t laps;                     /* to the finish; with 0 nobody ever finishes */
-    double top_speed;                  /* m/s that the wheels are asked for at full throttle */
+    double top_speed;                  /* m/s, up to 200, that the wheels are asked for at full throttle */
     uint32_t seed;                     /* 0 is the exact grid; others rotate the lanes and nudge each car */
     chi_settings settings;             /* with the debris mode */
     uint64_t reserved[8];

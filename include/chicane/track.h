@@ -51,7 +51,7 @@ typedef struct chi_bake_options {
     chi_status (*decode_draco)(void *context, const uint8_t *bytes, size_t size, const chi_draco_stream *streams,
                                size_t stream_count, chi_error *error);
     void (*warn)(void *context, const char *message);
-    void (*progress)(void *context, const char *stage, double fraction); /* of the whole bake, 0 to 1 */
+    void (*progress)(void *context, const char *stage, double fraction); /* 0 to 1; stages are for display only */
     uint64_t reserved[8];
 } chi_bake_options;
 
@@ -69,6 +69,7 @@ CHI_API chi_track *chi_track_bake(const void *source, size_t size, const chi_bak
 CHI_API chi_track *chi_track_admit(const void *baked, size_t size, const char *cid, const chi_allocator *allocator,
                                    chi_error *error);
 
+/* Takes NULL too. */
 CHI_API void chi_track_destroy(chi_track *track);
 
 /* Whether these bytes claim to be baked. Only admission shows that they are. */
@@ -86,6 +87,7 @@ typedef struct chi_track_info {
 
 CHI_API chi_track_info chi_track_get_info(const chi_track *track);
 
+/* Of any bytes, as admission computes it. */
 CHI_API void chi_compute_cid(const void *bytes, size_t size, char cid[CHI_CID_SIZE]);
 
 #ifdef __cplusplus

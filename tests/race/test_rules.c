@@ -118,6 +118,17 @@ YARD_TEST(a_missed_checkpoint_sends_the_car_back) {
     assert_int_equal(yard_drive(place, FULL_THROTTLE, 60), 0);
 }
 
+YARD_TEST(checkpoints_are_due_in_the_order_of_the_route) {
+    yard_box(place, (vec3){0, 0.1, -2}, (vec3){1, 0.2, 0.01}, "'role':'checkpoint'");
+    yard_box(place, (vec3){0, 0.1, -1}, (vec3){1, 0.2, 0.01}, "'role':'checkpoint'");
+    expect_ok(yard_start(place));
+    for (uint32_t i = 0; i < 2; i++) {
+        drive_until(place, FULL_THROTTLE, CHI_RACE_CHECKPOINT, 100);
+        assert_int_equal(place->output.events[0].index, i);
+        expect_near(yard_chassis(place).position.z, -1.0 - i, 0.1);
+    }
+}
+
 YARD_TEST(a_second_of_facing_backward_is_one_turn_around) {
     expect_ok(yard_start(place));
     chi_pose backward = {{0, 0.0131, -1}, {0, 1, 0, 0}};
@@ -278,6 +289,7 @@ RUN_TESTS(cmocka_unit_test(throttle_sets_the_speed_and_the_brake_stops),
           cmocka_unit_test(a_stuck_car_respawns_after_three_seconds_of_throttle),
           cmocka_unit_test(a_kill_volume_catches_a_car_that_crosses_it_within_a_frame),
           cmocka_unit_test(a_car_far_from_the_road_is_lost), cmocka_unit_test(a_missed_checkpoint_sends_the_car_back),
+          cmocka_unit_test(checkpoints_are_due_in_the_order_of_the_route),
           cmocka_unit_test(a_second_of_facing_backward_is_one_turn_around),
           cmocka_unit_test(the_grid_leaves_out_a_place_that_is_taken),
           cmocka_unit_test(a_sibling_is_the_race_of_its_seed),
