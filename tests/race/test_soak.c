@@ -7,7 +7,7 @@
 #include "support/dice.h"
 #include "support/ledger.h"
 
-enum { DELAY = 4, DEFAULT_SECONDS = 4, MOST_BODIES = 1024 };
+enum { DELAY = 4, DEFAULT_SECONDS = 4, MOST_BODIES = 1024, REPORT_FRAMES = 300 * CHI_FRAMES_PER_SECOND };
 
 typedef struct soak {
     yard *place; /* whose race runs straight */
@@ -93,6 +93,15 @@ static chi_input roll_input(dice *random) {
     return input;
 }
 
+static void print_counts(const soak *run, uint64_t frames) {
+    print_message("%.0f frames: %.0f rollbacks, %.0f laps, %.0f shots, %.0f breaks, %.0f respawns, %.0f escapes, "
+                  "%.0f cut frames, deepest sinking %.2f mm, largest snapshot %zu bytes\n",
+                  (double)frames, (double)chi_rollback_get_info(run->place->peer).rollbacks,
+                  (double)run->events[CHI_RACE_LAP], (double)run->events[CHI_RACE_SHOT],
+                  (double)run->events[CHI_RACE_BREAK], (double)run->events[CHI_RACE_RESPAWN], (double)run->escapes,
+                  (double)run->cut_frames, 1000 * run->deepest_sink, run->largest_snapshot);
+}
+
 static void play(soak *run, uint64_t frames) {
     yard *place = run->place;
     dice random = {9};
@@ -112,6 +121,9 @@ static void play(soak *run, uint64_t frames) {
         assert_true(confirmed.hash == chi_race_hash(place->race));
         run->largest_snapshot =
             confirmed.snapshot_size > run->largest_snapshot ? confirmed.snapshot_size : run->largest_snapshot;
+        if (frame + 1 == frames || (frame + 1) % REPORT_FRAMES == 0) {
+            print_counts(run, frame + 1);
+        }
     }
 }
 
@@ -144,13 +156,6 @@ YARD_TEST(works_stays_sound) {
     play(&run, frames);
 
     chi_rollback_info status = chi_rollback_get_info(place->peer);
-    print_message("%.0f frames, %.0f rollbacks, %.0f laps, %.0f shots, %.0f breaks, %.0f respawns\n", (double)frames,
-                  (double)status.rollbacks, (double)run.events[CHI_RACE_LAP], (double)run.events[CHI_RACE_SHOT],
-                  (double)run.events[CHI_RACE_BREAK], (double)run.events[CHI_RACE_RESPAWN]);
-    print_message(
-        "%.0f escapes, %.0f cut frames, deepest sinking %.2f mm, largest snapshot %zu bytes, %zu allocations\n",
-        (double)run.escapes, (double)run.cut_frames, 1000 * run.deepest_sink, run.largest_snapshot,
-        book.requests - allocations);
     assert_true(status.rollbacks > 0 && run.events[CHI_RACE_SHOT] > 0 && run.events[CHI_RACE_BREAK] > 0);
     assert_int_equal(book.requests, allocations);
     assert_int_equal(run.escapes, 0);
