@@ -147,10 +147,22 @@ static chi_status parse_escape(parser *state) {
     return CHI_OK;
 }
 
+/* Most text is ASCII with no escapes. */
+static void copy_plain(parser *state) {
+    const char *at = state->at;
+    char *copy = state->strings;
+    for (const char *end = state->end; at < end && (uint8_t)*at - 0x20U < 0x60 && *at != '"' && *at != '\\'; at++) {
+        *copy++ = *at;
+    }
+    state->at = at;
+    state->strings = copy;
+}
+
 static chi_status parse_string(parser *state, json_value *value) {
     value->type = JSON_STRING;
     value->string = state->strings;
-    for (state->at++; !take(state, '"');) {
+    state->at++;
+    for (copy_plain(state); !take(state, '"'); copy_plain(state)) {
         if ((uint8_t)peek(state) < ' ') {
             return expected(state, "the closing quote");
         }
@@ -241,7 +253,7 @@ static chi_status parse_container(parser *state, json_value *value) {
     value->type = object ? JSON_OBJECT : JSON_ARRAY;
     value->count = (unsigned)(object ? count / 2 : count) & 0xfffffffU;
     value->items = memmove(state->finished, value + 1, count * sizeof *value);
-    return object ? check_keys(state, value) : CHI_OK;
+    return object && value->count > 1 ? check_keys(state, value) : CHI_OK;
 }
 
 static chi_status parse_word(parser *state, json_value *value) {
