@@ -54,9 +54,13 @@ async function measure(options) {
   return { ...report, load, complete: complete.length, rate: bytes / seconds / 1000 };
 }
 
+function verdict(met) {
+  process.exitCode ||= Number(!met);
+  return met ? 'met' : 'MISSED';
+}
+
 for (const [name, options] of Object.entries(CASES)) {
   const { rate, complete, frames, late_frames: late, worst_lateness_ms: worst, load } = await measure(options);
-  const verdict = (met) => (met ? 'met' : 'MISSED');
   console.log(`spectators, ${name}: ${rate.toFixed(1)} kB/s each, at most ${LIMIT_KB_S}: ${verdict(rate <= LIMIT_KB_S)}`);
   console.log(
     `  ${complete} of ${count} got every frame; ${late} of ${frames} frames late, the worst ${worst.toFixed(1)} ms ` +

@@ -81,7 +81,7 @@ export class Viewer {
     source.poll?.(this.#keyboard.input, this.#followed);
     this.playback.advance(seconds);
     this.#picture?.update(source, source.frames.blend(this.playback.share), this.#followed);
-    this.#dashboard.update(source, this.#followed, this.#picture?.stopwatch.milliseconds ?? 0);
+    this.#dashboard.update(source, this.#followed, this.#picture?.stopwatch.milliseconds);
     this.#switches.update();
     this.#transport.update();
   }

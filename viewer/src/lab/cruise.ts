@@ -23,7 +23,7 @@ export const cruise: Experiment = {
   rival: 'full',
   budget: 1,
   rate: 1,
-  eye: new Vector3(0.3, 0.32, 0.55),
+  eye: new Vector3(0.12, 0.72, 0.26),
 
   async run(chicane, settings, topSpeed) {
     using track = chicane.bake(await fetchBuiltInTrack('circuit'));

@@ -1,16 +1,13 @@
 import type { BodyOptions, Chicane, ColliderOptions, Settings, World } from 'chicane';
-import { Box3, DoubleSide, GridHelper, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
+import { Box3, DoubleSide, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
 
 import { castShadows, shapeGeometry } from '../scene/geometry';
 import { coreSpheres } from '../scene/overlays';
+import { Grid } from './grid';
 import { type Experiment, Log, type Run } from './run';
 
 const BLADE_COLOUR = '#ff5236';
 const GLASS = { color: '#4aa3ff', transparent: true, opacity: 0.55, depthWrite: false };
-const GRID_COLOUR = '#7f98b3';
-/** m. */
-const GRID_PITCH = 0.01;
-const GRID_SQUARES = 60;
 const ZERO = { x: 0, y: 0, z: 0 };
 
 interface Thing {
@@ -59,19 +56,18 @@ function shoot(chicane: Chicane, settings: Partial<Settings>, shot: Shot): Run {
     return new Group().add(mesh.material.transparent ? mesh : castShadows(mesh));
   });
   bodies[0].add(coreSpheres([colliders[0]]));
-  const grid = new GridHelper(GRID_SQUARES * GRID_PITCH, GRID_SQUARES, GRID_COLOUR, GRID_COLOUR).translateY(shot.level);
+  const grid = new Grid(shot.level);
   return {
     log,
     outcome: { text: deepest > 0.005 ? `${deepest.toFixed(2)} mm deep` : 'Stopped at the surface', good: deepest < 1 },
-    object: new Group().add(grid, ...bodies),
-    bounds: new Box3(new Vector3(-0.3, -0.03, -0.3), new Vector3(0.3, 0.1, 0.3)),
+    object: new Group().add(grid.object, ...bodies),
+    bounds: new Box3(new Vector3(-0.3, shot.level, -0.3), new Vector3(0.3, 0.1, 0.3)),
     show(blend) {
       for (const [body, object] of bodies.entries()) {
         blend.place(body, object);
       }
       const { x, z } = bodies[0].position;
-      // By whole squares, so that the grid seems to have no end.
-      grid.position.set(x - (x % GRID_PITCH), shot.level, z - (z % GRID_PITCH));
+      grid.follow(x, z);
       return new Vector3(x, 0.012, z);
     },
   };
@@ -87,7 +83,7 @@ export const divingBlade: Experiment = {
   rival: 'core-fixed',
   budget: 64,
   rate: 0.01,
-  eye: new Vector3(-0.04, 0.03, 0.14),
+  eye: new Vector3(-0.035, 0.06, 0.14),
 
   run(chicane, settings, speed) {
     const half = { x: 0.03, y: 0.0005, z: 0.01 };
@@ -117,7 +113,7 @@ export const spinningBlade: Experiment = {
   rival: 'core',
   budget: 64,
   rate: 0.03,
-  eye: new Vector3(-0.05, 0.16, 0.15),
+  eye: new Vector3(-0.02, 0.17, 0.09),
 
   run(chicane, settings, spin) {
     const material = { friction: 0 };

@@ -9,6 +9,7 @@ import {
   CylinderGeometry,
   type Material,
   type Mesh,
+  MeshDepthMaterial,
   type Object3D,
   SphereGeometry,
   Texture,
@@ -66,9 +67,16 @@ export function meshesIn(root: Object3D): Mesh[] {
   return root.getObjectsByProperty('isMesh', true) as Mesh[];
 }
 
+/** Keeps a face from shadowing itself by its slope, as a bias along the normal fails on flat meshes that have none. */
+const SHADOW_CASTER = new MeshDepthMaterial({ polygonOffset: true, polygonOffsetFactor: 3, polygonOffsetUnits: 2 });
+
 export function castShadows<T extends Object3D>(root: T): T {
   for (const mesh of meshesIn(root)) {
     mesh.castShadow = mesh.receiveShadow = true;
+    // A cut-out needs a caster of its own, which three.js makes.
+    if ([mesh.material].flat().every(({ alphaTest }) => alphaTest === 0)) {
+      mesh.customDepthMaterial = SHADOW_CASTER;
+    }
   }
   return root;
 }

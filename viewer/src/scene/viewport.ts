@@ -116,7 +116,7 @@ export class Viewport {
 
     Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 4 * reach });
     shadow.camera.updateProjectionMatrix();
-    shadow.normalBias = 2 * texel;
+    shadow.normalBias = texel;
     shadow.bias = -texel / (4 * reach);
   }
 }

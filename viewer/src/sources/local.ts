@@ -34,7 +34,7 @@ export class LocalRace implements Source, Timeline {
     return this.#history.inputs.length;
   }
 
-  get cost(): number {
+  get cost(): number | undefined {
     return this.#stopwatch.milliseconds;
   }
 

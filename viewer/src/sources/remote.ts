@@ -27,7 +27,7 @@ export class RemoteRace implements Source {
     this.frames = new FramePair(client.renderFrame, client.stage);
   }
 
-  get cost(): number {
+  get cost(): number | undefined {
     return this.#stopwatch.milliseconds;
   }
 

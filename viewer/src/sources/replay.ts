@@ -28,7 +28,7 @@ export class Replay implements Source, Timeline {
     return this.frames.current.frame;
   }
 
-  get cost(): number {
+  get cost(): number | undefined {
     return this.#stopwatch.milliseconds;
   }
 

@@ -26,7 +26,7 @@ export interface Source {
   /** The car that belongs to this page, if that is fixed. */
   readonly ownCar?: number;
   /** Milliseconds that a frame has lately taken to compute or decode. */
-  readonly cost: number;
+  readonly cost: number | undefined;
 
   hash(): string | undefined;
   names(): string[];
@@ -77,18 +77,18 @@ export function carNames({ cars }: Stage): string[] {
 
 const TIMES_KEPT = 31;
 
-/** How long some work has lately taken: the median, which a first run's compiling does not sway. */
+/** How long some work has lately taken: the median, and never the first run, which also compiles. */
 export class Stopwatch {
-  #times: number[] = [];
+  #times?: number[];
 
-  get milliseconds(): number {
-    return this.#times.toSorted((a, b) => a - b).at((this.#times.length - 1) >> 1) ?? 0;
+  get milliseconds(): number | undefined {
+    return this.#times?.toSorted((a, b) => a - b).at(this.#times.length >> 1);
   }
 
   time<T>(work: () => T): T {
     const start = performance.now();
     const result = work();
-    this.#times = [...this.#times.slice(1 - TIMES_KEPT), performance.now() - start];
+    this.#times = this.#times ? [...this.#times.slice(1 - TIMES_KEPT), performance.now() - start] : [];
     return result;
   }
 }

@@ -28,13 +28,15 @@ function gapText(standing: Standing, leader: Standing): string {
   return standing === leader ? 'Leader' : `+${Math.max(leader.distance - standing.distance, 0).toFixed(1)} m`;
 }
 
+const costText = (milliseconds?: number) => (milliseconds === undefined ? '–' : `${milliseconds.toFixed(2)} ms`);
+
 /** The standings, the speedometer and the figures of the frame. */
 export class Dashboard {
   #rows: Row[] = [];
 
   constructor(private readonly follow: (car: number) => void) {}
 
-  update(source: Source, followed: number, drawCost: number): void {
+  update(source: Source, followed: number, drawCost?: number): void {
     const frame = source.frames.current;
     const standings = frame.getStandings();
     const { laps, speed, bestLapTime, finished } = standings[followed];
@@ -48,8 +50,8 @@ export class Dashboard {
       'speed': speed.toFixed(2),
       'frame': String(frame.frame),
       'hash': source.hash() ?? '–',
-      'step-cost': `${source.cost.toFixed(2)} ms`,
-      'draw-cost': `${drawCost.toFixed(2)} ms`,
+      'step-cost': costText(source.cost),
+      'draw-cost': costText(drawCost),
       'banner': source.banner?.() ?? '',
     };
     for (const [id, text] of Object.entries(texts)) {
