@@ -23,15 +23,16 @@ function(chicane_add_module name)
 endfunction()
 
 # Browsers download this code. The physics step is optimised for speed, and the rest for size; the results are the same.
-# -O3 and loop strength reduction add bytes and no speed, as the browser compiles the code once more.
+# -O3, loop strength reduction, and unrolling outside the kernels add bytes and no speed: the browser compiles once more.
 function(chicane_optimise level)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
   set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${level};-mllvm;-disable-lsr")
 endfunction()
-chicane_optimise(-O2 src/*.c)
+chicane_optimise("-O2;-fno-unroll-loops" src/*.c)
+chicane_optimise(-O2 src/*.kernel.c)
 chicane_optimise(
   -Oz js/native/*.c src/import/*.c src/present/*.c src/race/*.c src/track/*.c
-  src/base/check.c src/base/error.c src/base/memory.c src/base/sha256.c
+  src/base/check.c src/base/error.c src/base/hash.c src/base/memory.c src/base/sha256.c
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
   src/dynamics/builder.c src/dynamics/compile*.c src/dynamics/control.c src/dynamics/definitions.c src/dynamics/digest.c
   src/dynamics/inspect.c src/dynamics/model.c src/dynamics/query.c src/dynamics/snapshot_compare.c

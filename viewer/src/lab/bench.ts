@@ -49,8 +49,8 @@ export class Bench {
     Object.assign(this.#find('.outcome'), { textContent: outcome.text }).classList.toggle('good', outcome.good);
     const figures = {
       'Sweeps that hit': String(log.hits),
+      'Out of budget': String(log.stops),
       'Time lost': `${(1000 * log.lostTime).toFixed(1)} ms`,
-      'Cost of a step': `${log.milliseconds.toFixed(2)} ms`,
     };
     const entry = ([name, value]: string[]) => element('div', '', element('dt', '', name), element('dd', '', value));
     this.#find('dl').replaceChildren(...Object.entries(figures).map(entry));

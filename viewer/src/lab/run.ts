@@ -35,17 +35,16 @@ export class Log {
   readonly stills: Still[] = [];
   readonly samples: number[] = [];
   hits = 0;
+  stops = 0;
   lostTime = 0;
-  milliseconds = 0;
 
   /** `observe` is called at frame 0 and after each step. */
   constructor(frames: number, step: () => StepOutput, observe: () => { still: Still; sample: number }) {
     for (let frame = 0; frame <= frames; frame++) {
       if (frame > 0) {
-        const start = performance.now();
-        const { hits, lostTime } = step();
-        this.milliseconds += (performance.now() - start) / frames;
+        const { hits, stops, lostTime } = step();
         this.hits += hits;
+        this.stops += stops;
         this.lostTime += lostTime;
       }
       const { still, sample } = observe();

@@ -83,7 +83,7 @@ export const divingBlade: Experiment = {
   rival: 'core-fixed',
   budget: 64,
   rate: 0.01,
-  eye: new Vector3(-0.035, 0.06, 0.14),
+  eye: new Vector3(-0.03, 0.065, 0.12),
 
   run(chicane, settings, speed) {
     const half = { x: 0.03, y: 0.0005, z: 0.01 };

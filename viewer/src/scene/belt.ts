@@ -1,7 +1,7 @@
 import type { Material, Matrix4, Mesh } from 'three';
 
-/** m between the chevrons. */
-const PITCH = 0.12;
+/** m between the slats. A belt at 2 m/s moves less than half of it in a frame, and so is seen to go the right way. */
+const PITCH = 0.08;
 
 const VERTEX = /* glsl */ `
   #include <begin_vertex>
@@ -10,14 +10,14 @@ const VERTEX = /* glsl */ `
 
 const FRAGMENT = /* glsl */ `
   #include <color_fragment>
-  float along = (vBelt.z + travelled - sense * 0.6 * abs(vBelt.x)) / ${PITCH};
+  float along = (vBelt.z + travelled) / ${PITCH};
   float edge = fwidth(along);
-  float stripe = smoothstep(0.16 + edge, 0.16 - edge, abs(fract(along) - 0.5));
+  float stripe = 1.0 - smoothstep(0.1 - edge, 0.1 + edge, abs(fract(along) - 0.5));
   float level = step(0.8, abs(normalize(cross(dFdx(vBelt), dFdy(vBelt))).y));
-  diffuseColor.rgb = mix(diffuseColor.rgb, vec3(0.95, 0.7, 0.12), 0.75 * stripe * level);
+  diffuseColor.rgb = mix(diffuseColor.rgb, vec3(0.13, 0.14, 0.17), 0.6 * stripe * level);
 `;
 
-/** A belt's geometry stands still, so its motion is shown by chevrons that run over its level faces. */
+/** A belt's geometry stands still, so its motion is shown by slats that run over its level faces. */
 export class Belt {
   readonly #travelled = { value: 0 };
 
@@ -28,12 +28,11 @@ export class Belt {
     const painted = (original: Material) => {
       const material = original.clone();
       material.onBeforeCompile = (shader) => {
-        const sense = { value: Math.sign(this.speed) };
-        Object.assign(shader.uniforms, { toEntity: { value: toEntity }, travelled: this.#travelled, sense });
+        Object.assign(shader.uniforms, { toEntity: { value: toEntity }, travelled: this.#travelled });
         const vertex = shader.vertexShader.replace('#include <begin_vertex>', VERTEX);
         const fragment = shader.fragmentShader.replace('#include <color_fragment>', FRAGMENT);
         shader.vertexShader = `uniform mat4 toEntity; varying vec3 vBelt;\n${vertex}`;
-        shader.fragmentShader = `uniform float travelled, sense; varying vec3 vBelt;\n${fragment}`;
+        shader.fragmentShader = `uniform float travelled; varying vec3 vBelt;\n${fragment}`;
       };
       return material;
     };
