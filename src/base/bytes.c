@@ -18,11 +18,6 @@ void chi_write_varint(byte_writer *writer, uint64_t value) {
     write_u8(writer, (uint8_t)value);
 }
 
-void chi_write_signed_varint(byte_writer *writer, int64_t value) {
-    uint64_t doubled = (uint64_t)value << 1U;
-    chi_write_varint(writer, value < 0 ? ~doubled : doubled);
-}
-
 /* One statement to a read: C leaves the order within an initialiser open. */
 chi_vec3 chi_read_vec3(byte_reader *reader) {
     chi_vec3 value;
@@ -53,10 +48,4 @@ uint64_t chi_read_varint(byte_reader *reader) {
     }
     reader->failed = true;
     return 0;
-}
-
-int64_t chi_read_signed_varint(byte_reader *reader) {
-    uint64_t folded = chi_read_varint(reader);
-    int64_t half = (int64_t)(folded >> 1U);
-    return folded & 1U ? -half - 1 : half;
 }

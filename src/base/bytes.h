@@ -93,9 +93,8 @@ static inline void write_double(byte_writer *writer, double value) {
 void chi_write_vec3(byte_writer *writer, chi_vec3 value);
 void chi_write_quat(byte_writer *writer, chi_quat value);
 
-/* Seven bits to a byte, lowest first. The signed form takes 0, -1, 1, -2... to 0, 1, 2, 3... */
+/* Seven bits to a byte, lowest first. */
 void chi_write_varint(byte_writer *writer, uint64_t value);
-void chi_write_signed_varint(byte_writer *writer, int64_t value);
 
 /* Once it has failed, every read gives zero. */
 typedef struct byte_reader {
@@ -167,6 +166,5 @@ chi_quat chi_read_quat(byte_reader *reader);
 
 /* Only the shortest form of a number is taken, so that equal values have equal bytes. */
 uint64_t chi_read_varint(byte_reader *reader);
-int64_t chi_read_signed_varint(byte_reader *reader);
 
 #endif

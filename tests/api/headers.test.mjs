@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 const headers = readdirSync('include/chicane').map((name) => `include/chicane/${name}`);
@@ -17,4 +17,24 @@ test('each header stands alone in C99 and in C++11', () => {
   const strict = ['-fsyntax-only', '-Iinclude', '-Wall', '-Wextra', '-Wpedantic', '-Werror'];
   assert.equal(execFileSync('gcc', [...strict, '-std=c99', '-xc', ...headers], { encoding: 'utf8' }), '');
   assert.equal(execFileSync('g++', [...strict, '-std=c++11', '-xc++', ...headers], { encoding: 'utf8' }), '');
+});
+
+/** Each struct's size and its own fields' offsets on x86-64, as in { chi_filter: ['8', 'category@0', 'mask@4'] }. */
+function layouts() {
+  const flags = ['--target=x86_64-linux-gnu', '-nostdlibinc', '-fsyntax-only', '-Iinclude', '-Xclang', '-fdump-record-layouts-complete'];
+  const input = headers.map((path) => `#include "${path}"\n`).join('');
+  const dump = execFileSync('clang-19', [...flags, '-xc', '-'], { input, encoding: 'utf8' });
+  const fieldsIn = (text) => [...text.matchAll(/^ *(\d+) \| {3}\S.* (\w+)$/gm)].map(([, offset, name]) => `${name}@${offset}`);
+  return Object.fromEntries([...dump.matchAll(/ 0 \| struct (chi_\w+)\n(.*?)\[sizeof=(\d+)/gs)].map(([, name, fields, size]) =>
+    [name, [size, ...fieldsIn(fields).filter((field) => !field.startsWith('reserved@'))]]));
+}
+
+test('no struct has changed its size or moved a field', () => {
+  const [path, now] = ['tests/samples/struct-layouts.txt', layouts()];
+  if (process.env.CHICANE_WRITE_SAMPLES) {
+    writeFileSync(path, Object.entries(now).map((entry) => `${entry.flat().join(' ')}\n`).join(''));
+  }
+  for (const [name, ...facts] of textOf([path]).trim().split('\n').map((line) => line.split(' '))) {
+    assert.deepEqual(now[name]?.slice(0, facts.length), facts, `${name}: a new field goes last, and takes its room from reserved`);
+  }
 });

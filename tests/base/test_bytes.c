@@ -4,7 +4,7 @@
 #include "support/expect.h"
 
 TEST(values_are_stored_lowest_byte_first) {
-    const uint8_t expected[] = {1, 2, 3, 4, 5, 6, 7, 0, 0, 0x80, 0x3f, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0xac, 2, 3};
+    const uint8_t expected[] = {1, 2, 3, 4, 5, 6, 7, 0, 0, 0x80, 0x3f, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0xac, 2};
     uint8_t bytes[sizeof expected];
     byte_writer writer = writer_over(bytes, sizeof bytes);
     write_u8(&writer, 1);
@@ -13,7 +13,6 @@ TEST(values_are_stored_lowest_byte_first) {
     write_float(&writer, 1);
     write_double(&writer, -2);
     chi_write_varint(&writer, 300);
-    chi_write_signed_varint(&writer, -2);
     assert_false(writer.failed);
     assert_memory_equal(bytes, expected, sizeof expected);
 
@@ -23,7 +22,6 @@ TEST(values_are_stored_lowest_byte_first) {
     assert_int_equal(read_u32(&reader), 0x07060504);
     assert_true(read_float(&reader) == 1 && read_double(&reader) == -2);
     assert_int_equal(chi_read_varint(&reader), 300);
-    assert_int_equal(chi_read_signed_varint(&reader), -2);
     assert_true(reader_finished(&reader));
 }
 
@@ -49,9 +47,8 @@ TEST(varints_come_back) {
         uint8_t bytes[20];
         byte_writer writer = writer_over(bytes, sizeof bytes);
         chi_write_varint(&writer, value);
-        chi_write_signed_varint(&writer, (int64_t)value);
         byte_reader reader = reader_over(bytes, writer.size);
-        assert_true(chi_read_varint(&reader) == value && chi_read_signed_varint(&reader) == (int64_t)value);
+        assert_true(chi_read_varint(&reader) == value);
         assert_true(reader_finished(&reader));
     }
 }
