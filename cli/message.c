@@ -42,6 +42,9 @@ int cli_refuse(const char *format, ...) {
 
 int cli_refuse_file(const char *path, const chi_error *error) { return cli_refuse("%s: %s", path, error->message); }
 
+static const char FULL_BAR[] = "##############################";
+enum { BAR_WIDTH = sizeof FULL_BAR - 1 };
+
 progress cli_progress_begin(const char *label) {
     return (progress){.label = label, .due_us = cli_now_us() + PROGRESS_DELAY_US, .enabled = cli_is_terminal(stderr)};
 }
@@ -52,13 +55,15 @@ void cli_progress_update(progress *display, uint64_t done, uint64_t total) {
     }
     display->due_us = cli_now_us() + PROGRESS_INTERVAL_US;
     display->shown = true;
-    fprintf(stderr, "\r%s %3.0f%%", display->label, 100 * (double)done / (double)total);
+    double share = done < total ? (double)done / (double)total : 1;
+    int filled = (int)(share * BAR_WIDTH);
+    fprintf(stderr, "\r%s [%.*s%*s] %3.0f%%", display->label, filled, FULL_BAR, BAR_WIDTH - filled, "", 100 * share);
     fflush(stderr);
 }
 
 void cli_progress_end(progress *display) {
     if (display->shown) {
-        fprintf(stderr, "\r%*s\r", (int)strlen(display->label) + 5, "");
+        fprintf(stderr, "\r%*s\r", (int)(strlen(display->label) + strlen(" [] 100%")) + BAR_WIDTH, "");
         fflush(stderr);
         display->shown = false;
     }
