@@ -36,7 +36,7 @@ chicane_optimise(
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
   src/dynamics/builder.c src/dynamics/compile*.c src/dynamics/control.c src/dynamics/definitions.c src/dynamics/digest.c
   src/dynamics/inspect.c src/dynamics/model.c src/dynamics/query.c src/dynamics/snapshot_compare.c
-  src/dynamics/tables.c src/dynamics/world.c)
+  src/dynamics/survey.c src/dynamics/tables.c src/dynamics/world.c)
 # Otherwise xxHash copies its main loop into every entry point.
 set_source_files_properties(src/base/hash.c PROPERTIES COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)
 
