@@ -191,18 +191,21 @@ static double travel_of_hit(const island *place, const hit *later, double first)
                : (norm(velocity) + swing) * (place->move - first);
 }
 
-/* The newest is kept last, and the oldest gives way. */
-static void confirm(island *place, const hit *found) {
-    assembly_run *run = &place->stepper->assemblies[place->model->parts[found->part].assembly];
+/* The newest is kept last, and the oldest gives way. A pair that hits again has been solved, and so
+ * curves into its contact, as on a face that turns. It is lifted off, further each time, until the arc fits. */
+static void confirm(island *place, hit found) {
+    assembly_run *run = &place->stepper->assemblies[place->model->parts[found.part].assembly];
     uint32_t kept = 0;
+    found.lift = 0;
     for (uint32_t i = run->confirmed_count == CONFIRMED_CAPACITY; i < run->confirmed_count; i++) {
         const hit *known = &run->confirmed[i];
-        if (known->part != found->part || !same_target(known->target, found->target) ||
-            known->shapes != found->shapes) {
+        if (known->part != found.part || !same_target(known->target, found.target) || known->shapes != found.shapes) {
             run->confirmed[kept++] = *known;
+        } else {
+            found.lift = clamp(2 * known->lift, LEAST_LIFT, MOST_LIFT);
         }
     }
-    run->confirmed[kept] = *found;
+    run->confirmed[kept] = found;
     run->confirmed_count = kept + 1;
     run->unsolved = true;
 }
@@ -216,7 +219,7 @@ void chi_confirm_hits(island *place, double first) {
         double travel = found.time == first ? 0 : travel_of_hit(place, &found, first);
         if (travel <= BATCH_TRAVEL) {
             found.reach = travel + place->model->settings.prediction_distance;
-            confirm(place, &found);
+            confirm(place, found);
         }
     }
 }

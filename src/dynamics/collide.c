@@ -13,6 +13,7 @@ manifold *chi_add_manifold(island *place, uint32_t part, uint32_t other, uint32_
     added->next = run->first_manifold;
     added->on_face = false;
     added->confirmed = false;
+    added->lift = 0;
     added->remembered = false;
     added->loaded = false;
     run->first_manifold = place->manifold_count++;
@@ -83,7 +84,7 @@ static void collide_confirmed_pair(island *place, const hit *confirmed) {
         chi_patch_merge(&contact->patch, &found, true);
     }
     if (contact) {
-        contact->confirmed = true;
+        confirm_manifold(contact, confirmed);
     }
 }
 

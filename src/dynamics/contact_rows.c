@@ -135,6 +135,10 @@ static void set_points(const row_set *set, manifold *contact, const relative_mot
         double fall = dot(motion->acceleration, point->normal) * set->place->left;
         contact->approach[row] = fall - velocity;
         chi_set_pushing_row(set, filled, row, point->separation, velocity);
+        if (contact->lift > 0) {
+            double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move, PUSH_SPEED);
+            filled->push[row] = filled->alarm[row] = (float)most(speed, filled->push[row]);
+        }
         if (restitution > 0) {
             set_bounce(set->place, contact, row, restitution, fall, filled);
         }

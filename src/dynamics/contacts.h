@@ -37,6 +37,12 @@ static inline manifold *manifold_at(const island *place, uint32_t index) {
     return index == CHI_NONE ? NULL : &place->worker->manifolds[index];
 }
 static inline const gap *deepest(const manifold *contact) { return &contact->patch.points[0]; }
+
+static inline void confirm_manifold(manifold *contact, const hit *confirmed) {
+    contact->confirmed = true;
+    contact->lift = most(contact->lift, confirmed->lift);
+}
+
 static inline vec3 vec3_from_floats(const float v[3]) { return (vec3){v[0], v[1], v[2]}; }
 
 static inline void vec3_to_floats(vec3 v, float result[3]) {

@@ -44,9 +44,7 @@ row_side chi_row_side(const island *place, uint32_t assembly, uint32_t link, vec
 void chi_set_pushing_row(const row_set *set, block *rows, uint32_t row, double separation, double velocity) {
     double allowed = set->place->model->settings.linear_error;
     double depth = most(-separation, 0);
-    /* What turns fast curves back into the surface sooner than a gentle push frees it. So once hits
-     * have stopped gaining time, the whole overlap goes in one move. */
-    double rate = set->place->residual_share < 1 ? set->inverse_move : PUSH_SHARE / set->place->duration;
+    double rate = PUSH_SHARE / set->place->duration;
     double push = depth > 0.5 * allowed ? least((depth - 0.5 * allowed) * rate, PUSH_SPEED) : 0;
     rows->excess.at[row] = (float)(velocity + most(separation, 0) * set->inverse_move);
     rows->push[row] = (float)push;

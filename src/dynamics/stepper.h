@@ -35,6 +35,7 @@ typedef struct hit {
     swept_shapes shapes;
     vec3 normal;
     double reach; /* m: how far apart the two may be, and still get that contact */
+    double lift;  /* m: how far apart the push should take them */
 } hit;
 
 /* Where a part and a surface touch, or lie within the prediction distance. */
@@ -44,6 +45,7 @@ typedef struct manifold {
     uint32_t next;        /* the part's next manifold */
     uint32_t material;    /* the other's */
     bool on_face, confirmed;
+    double lift;     /* of the hit that confirmed it */
     bool remembered; /* `memory` came from the state */
     bool armed;      /* it goes to the solver; otherwise it only makes the pair persistent */
     bool loaded;     /* the last solve pushed on it */

@@ -128,7 +128,16 @@ static void cluster(const gathering *work, const touch *found) {
         chi_patch_merge(&joined->patch, &found->patch, found->confirmed);
     }
     joined->on_face |= found->kind != TOUCH_GENERAL || found->patch.count > 2;
-    joined->confirmed |= found->confirmed != NULL;
+    if (found->confirmed) {
+        confirm_manifold(joined, found->confirmed);
+    }
+}
+
+/* A thin part that lies over a triangle's edge can reach far behind its plane, and yet hardly overlap it. */
+static bool only_grazes(const gathering *work, touch *found) {
+    convex triangle = triangle_shape(found->corners);
+    gap measured = chi_gap(work->shape, (solid){&triangle, &TRANSFORM_IDENTITY}, found->plane.normal, 0);
+    return measured.separation > -FACE_DEPTH;
 }
 
 static void view(const gathering *work, touch *found, underside *below) {
@@ -138,6 +147,10 @@ static void view(const gathering *work, touch *found, underside *below) {
         return;
     }
     bool exact = chi_patch_on_face(work->shape, &found->face, below, &found->patch);
+    if (exact && below->plane.separation < -FACE_DEPTH && only_grazes(work, found)) {
+        exact = false;
+        found->patch.count = 0;
+    }
     found->kind = exact && (!found->confirmed || found->confirmed->shapes == SWEPT_FULL) ? TOUCH_FACE : TOUCH_UNSURE;
 }
 

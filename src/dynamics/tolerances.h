@@ -33,6 +33,9 @@
 #define PUSH_SHARE 0.5
 /* m/s: the fastest push, so that a body that starts deep inside another slides out and is not flung. */
 #define PUSH_SPEED 1.0
+/* m: how far apart a pair is pushed when it first hits again in one substep, and when it keeps on doing so. */
+#define LEAST_LIFT 5e-5
+#define MOST_LIFT 8e-4
 /* m/s: below this speed the residual shrinks in proportion, so that what rests does not creep... */
 #define RESIDUAL_FULL_SPEED 1.0
 /* ...down to this share of it. */

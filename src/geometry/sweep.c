@@ -1,13 +1,19 @@
 /* Along a fixed axis, the separation is the least of many points' distances. Were those linear in
  * time it would be concave, and so lie above its chord. A point that accelerates at no more than
  * `bend` falls at most bend t (h - t) / 2 below its own chord over a stretch h. So the separations
- * at a stretch's two ends give a parabola that the true one stays above. */
+ * at a stretch's two ends give a parabola that the true one stays above.
+ *
+ * Where two edges cross and turn, no fixed axis lasts. One that goes linearly from the normal at the
+ * start to that at the end does, and adds (its change) . (a point's move) to the sag. */
 #include "geometry/sweep.h"
 
-enum { MAX_STRETCHES = 4096, MAX_AXES = 64, CLOSER_LOOKS = 3 };
+enum { MAX_STRETCHES = 4096, MAX_AXES = 64, CLOSER_LOOKS = 4, FIXED_AXES = 2 };
 
 /* m: rounding, in a separation that does not really change. */
 #define NOISE 1e-10
+
+/* Between normals within 11 degrees, the turning axis stays a unit to 0.5%. */
+#define TURNING_COSINE 0.98
 
 typedef struct moment {
     double time;
@@ -54,33 +60,31 @@ typedef struct progress {
     bool exact; /* which of those */
 } progress;
 
-/* Tries the stretch up to `end`. If all of it is safe, moves there. Returns the safe share. */
-static double try_stretch(const sweep *moving, double level, double end, progress *state) {
-    moment next;
-    visit(moving, end, &next);
-    vec3 axis = carry_axis(moving, state->gap.normal, &state->now, &next);
-    double separation = separation_at(moving, &next, axis);
+/* The safe share of the stretch to `next`, given the gap there. If all of it is safe, moves there. */
+static double try_stretch(const sweep *moving, double level, const progress *next, double more_sag, progress *state) {
+    double separation = next->gap.separation;
     double margin = most(state->gap.separation - level, 0);
     bool ends_clear = separation >= least(level, state->gap.separation) - NOISE;
-    double sag = 0.5 * moving->bend * square(end - state->now.time);
+    double sag = 0.5 * moving->bend * square(next->now.time - state->now.time) + more_sag;
     double share =
         safe_share(ends_clear ? margin + moving->tolerance : margin, separation - state->gap.separation, sag);
     if (share >= 1) {
-        *state = (progress){next, {separation, axis, ZERO}, false};
+        *state = *next;
     }
     return share;
 }
 
-/* At the level already, the point that is there may be leaving while another comes from afar. */
-static bool leaves_at_first(const sweep *moving, double level, double stretch, progress *state) {
-    for (int look = 0; look < CLOSER_LOOKS && state->now.time == 0 && moving->bend > 0; look++) {
-        stretch /= 8;
-        if (try_stretch(moving, least(level, state->gap.separation), stretch, state) >= 1 &&
-            state->gap.separation > level) {
-            return true;
-        }
-    }
-    return false;
+static void look_ahead(const sweep *moving, const progress *state, double end, progress *next) {
+    visit(moving, end, &next->now);
+    next->gap = (gap){0, carry_axis(moving, state->gap.normal, &state->now, &next->now), ZERO};
+    next->exact = false;
+}
+
+static double try_fixed_axis(const sweep *moving, double level, double end, progress *state) {
+    progress next;
+    look_ahead(moving, state, end, &next);
+    next.gap.separation = separation_at(moving, &next.now, next.gap.normal);
+    return try_stretch(moving, level, &next, 0, state);
 }
 
 static void measure(const sweep *moving, progress *state) {
@@ -90,11 +94,55 @@ static void measure(const sweep *moving, progress *state) {
     state->exact = true;
 }
 
+/* The most that a point of the shape's outline moves along `direction`, which need not be a unit. */
+static double furthest_move(const convex *shape, const transform *from, const transform *to, vec3 direction) {
+    double shift = dot(sub(to->origin, from->origin), direction);
+    vec3 turned = sub(mat3_unapply(&to->axes, direction), mat3_unapply(&from->axes, direction));
+    if (shape->type == CHI_SHAPE_CYLINDER) {
+        /* Its spin about its own axis does not count. */
+        return shift + shape->half_height * fabs(turned.y) +
+               shape->radius * norm(sub(to->axes.y, from->axes.y)) * norm(direction);
+    }
+    return shift + dot(skeleton_support(shape, turned), turned);
+}
+
+static double turning_sag(const sweep *moving, const progress *from, const progress *to) {
+    if (moving->in_frame_of_b) {
+        transform start = transform_between(&from->now.b, &from->now.a);
+        transform end = transform_between(&to->now.b, &to->now.a);
+        vec3 change =
+            sub(mat3_unapply(&to->now.b.axes, to->gap.normal), mat3_unapply(&from->now.b.axes, from->gap.normal));
+        return furthest_move(moving->a.shape, &start, &end, change);
+    }
+    vec3 change = sub(to->gap.normal, from->gap.normal);
+    return furthest_move(moving->a.shape, &from->now.a, &to->now.a, change) +
+           furthest_move(moving->b.shape, &from->now.b, &to->now.b, neg(change));
+}
+
+/* Tries ever shorter stretches, and leaves `stretch` at twice the one that was safe. */
+static bool try_turning_axis(const sweep *moving, double level, double until, double shortest, double *stretch,
+                             progress *state) {
+    for (int look = 0; look < CLOSER_LOOKS && *stretch > shortest; look++) {
+        progress next;
+        look_ahead(moving, state, least(state->now.time + *stretch, until), &next);
+        measure(moving, &next);
+        bool alike = dot(next.gap.normal, state->gap.normal) > TURNING_COSINE;
+        if (alike && try_stretch(moving, level, &next, most(turning_sag(moving, state, &next), 0), state) >= 1) {
+            *stretch *= 2;
+            return true;
+        }
+        *stretch /= 4;
+    }
+    return false;
+}
+
 bool chi_sweep(const sweep *moving, double level, double until, vec3 hint, sweep_hit *hit) {
     progress state;
     visit(moving, 0, &state.now);
     state.gap = (gap){separation_at(moving, &state.now, hint), hint, ZERO};
     state.exact = false;
+    double turning = until / 2;
+    double leaving = 0; /* the time up to which it has been shown not to be closing */
     for (int stretches = 0, axes = 0; stretches < MAX_STRETCHES && axes < MAX_AXES; stretches++) {
         if (state.now.time >= until) {
             return false;
@@ -107,14 +155,19 @@ bool chi_sweep(const sweep *moving, double level, double until, vec3 hint, sweep
         double stretch = until - state.now.time;
         bool whole = moving->bend * square(stretch) <= 8 * (margin + moving->tolerance);
         stretch = whole ? stretch : sqrt(8 * (margin + moving->tolerance) / moving->bend);
-        double share = try_stretch(moving, level, whole ? until : state.now.time + stretch, &state);
+        double share = try_fixed_axis(moving, level, whole ? until : state.now.time + stretch, &state);
         if (share >= 1) {
             continue;
         }
-        if (state.exact && margin <= moving->tolerance) {
-            if (leaves_at_first(moving, level, stretch, &state)) {
-                continue;
-            }
+        bool at_level = margin <= moving->tolerance;
+        bool stubborn = at_level ? state.now.time == leaving : axes >= FIXED_AXES;
+        if (state.exact && stubborn && moving->bend > 0 &&
+            try_turning_axis(moving, level, until, 2 * share * stretch, &turning, &state)) {
+            leaving = state.now.time;
+            axes++;
+            continue;
+        }
+        if (state.exact && at_level) {
             break;
         }
         if (share > 0) {
