@@ -102,6 +102,7 @@ static void note_near(part_run *run, targets items) {
 static void sweep_part(island *place, uint32_t part) {
     part_run *run = &place->stepper->parts[part];
     const leaf_finds *finds = place->worker->finds;
+    double reach = place->model->settings.prediction_distance;
     run->near_count = 0;
     EACH_MANIFOLD(contact, place, part) { contact->lowest = HUGE_VALUE; }
     for (const neighbour *near = place->worker->neighbours; near < place->worker->neighbours + place->neighbour_count;
@@ -113,8 +114,9 @@ static void sweep_part(island *place, uint32_t part) {
                     sweep_obstacle(place, part, near, finds[i].first + take_lowest_bit(&crossed));
                 }
             }
-        } else if (chi_neighbour_is_near(near, &run->swept, place->model->settings.prediction_distance)) {
-            note_near(run, (targets){near->index, 0, 1});
+        } else if (chi_neighbour_is_near(near, &run->swept, reach)) {
+            const bounds *end = &run->box[part_now(place, part) ^ 1U];
+            note_near(run, (targets){near->index, 0, chi_neighbour_is_near(near, end, reach)});
             sweep_obstacle(place, part, near, 0);
         }
     }
@@ -157,6 +159,10 @@ double chi_find_hits(island *place) {
         const model_assembly *plan = &place->model->assemblies[assembly];
         runs[assembly].earliest.time = HUGE_VALUE;
         chi_find_neighbours(place, &runs[assembly].swept, place->move, false);
+        runs[assembly].by_moving = false;
+        for (uint32_t i = 0; i < place->neighbour_count; i++) {
+            runs[assembly].by_moving |= place->worker->neighbours[i].moving;
+        }
         EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { sweep_part(place, part); }
     }
     chi_visit_pairs(place, PAIRS_SWEPT, sweep_pair);

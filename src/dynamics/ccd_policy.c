@@ -1,28 +1,31 @@
 #include "dynamics/ccd.h"
 
-/* A pair hits if it would get deeper than `depth`. It then stops at touching. One that already
- * touches has been solved, so stopping at once would gain nothing: it goes half the way down. */
-static bool find_stop(const sweep *moving, double depth, double until, vec3 hint, sweep_hit *stop) {
-    sweep_hit deep;
-    if (!chi_sweep(moving, -depth, until, hint, &deep)) {
-        return false;
+/* A pair that would get too deep stops at touching. One that already touches has been solved, so
+ * stopping at once would gain nothing: it goes half the way down. */
+static sweep_hit find_stop(const sweep *moving, const sweep_hit *deep) {
+    if (deep->time == 0) {
+        return *deep;
     }
-    *stop = deep;
-    sweep_hit earlier;
-    if (deep.time == 0 || !chi_sweep(moving, moving->tolerance, deep.time, deep.gap.normal, &earlier)) {
-        return true;
+    sweep_hit met;
+    if (!chi_sweep(moving, moving->tolerance, deep->time, deep->gap.normal, &met)) {
+        return *deep;
     }
     /* A stop lands within two tolerances. Stopping there again would gain less time on each try. */
-    double start = separation_along((solid){moving->a.shape, moving->a.start},
-                                    (solid){moving->b.shape, moving->b.start}, earlier.gap.normal);
-    if (earlier.time > 0 && start > 3 * moving->tolerance) {
-        *stop = earlier;
-    } else if (chi_sweep(moving, 0.5 * (earlier.gap.separation + deep.gap.separation), deep.time, earlier.gap.normal,
-                         &earlier) &&
-               earlier.time > 0) {
-        *stop = earlier;
+    double start = separation_along((solid){moving->a.shape, moving->a.start}, (solid){moving->b.shape, moving->b.start},
+                                    met.gap.normal);
+    if (met.time > 0 && start > 3 * moving->tolerance) {
+        return met;
     }
-    return true;
+    sweep_hit halfway;
+    double level = 0.5 * (met.gap.separation + deep->gap.separation);
+    return chi_sweep(moving, level, deep->time, met.gap.normal, &halfway) && halfway.time > 0 ? halfway : *deep;
+}
+
+static void stop_before(const sweep *moving, const sweep_hit *deep, swept_shapes shapes, hit *result) {
+    sweep_hit stop = find_stop(moving, deep);
+    result->time = stop.time;
+    result->shapes = shapes;
+    result->normal = stop.gap.normal;
 }
 
 static bool sweep_shapes(const pair_sweep *pair, swept_shapes shapes, double depth, double until, hit *result) {
@@ -34,14 +37,12 @@ static bool sweep_shapes(const pair_sweep *pair, swept_shapes shapes, double dep
         shrunk->shape = &core;
         depth = least(depth, 0.5 * core.radius);
     }
-    sweep_hit stop;
-    if (!find_stop(&moving, depth, until, pair->hint, &stop)) {
-        return false;
+    sweep_hit deep;
+    bool found = chi_sweep(&moving, -depth, until, pair->hint, &deep);
+    if (found) {
+        stop_before(&moving, &deep, shapes, result);
     }
-    result->time = stop.time;
-    result->shapes = shapes;
-    result->normal = stop.gap.normal;
-    return true;
+    return found;
 }
 
 /* Every dynamic body is a source, so against one the other's core is swept too. */
@@ -90,10 +91,10 @@ bool chi_sweep_by_policy(const chi_settings *settings, const pair_sweep *pair, d
         return sweep_shapes(pair, SWEPT_FULL, error, until, result);
     }
     if (pair->fixed) {
-        hit full = *result;
-        bool found = sweep_shapes(pair, SWEPT_FULL, error, until, &full);
-        if (found && !is_same_surface(settings, pair, full.normal)) {
-            *result = full;
+        sweep_hit deep;
+        bool found = chi_sweep(&pair->moving, -error, until, pair->hint, &deep);
+        if (found && !is_same_surface(settings, pair, deep.gap.normal)) {
+            stop_before(&pair->moving, &deep, SWEPT_FULL, result);
             return true;
         }
         /* With no hit, the full shape gets no deeper than the allowed error or than it starts. */

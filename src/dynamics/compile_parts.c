@@ -63,6 +63,7 @@ static void classify_hinged_link(const compilation *work, model_assembly *assemb
         assembly->least_substeps = SWINGING_TREE_SUBSTEPS;
     }
     assembly->constant &= link->balanced;
+    assembly->one_outline &= link->round;
     if (link->balanced) {
         link->inertia = symmetric_inertia(&link->inertia, link->axis);
         link->centre = mul(link->axis, dot(link->centre, link->axis));
@@ -114,11 +115,13 @@ static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t 
     const builder_collider *source = &work->builder->colliders.items[collider];
     model->colliders[collider].part = model->part_count;
     model_part *part = &model->parts[model->part_count++];
-    *part = (model_part){collider, index, link, link, in_link(work, collider), source->shape, 0};
+    *part = (model_part){collider, index, link, link, in_link(work, collider), false, source->shape, 0};
     if (links[link].round) {
         part->carrier = links[link].parent;
         part->local.origin = add(part->local.origin, links[link].anchor);
     }
+    const mat3 *axes = &part->local.axes;
+    part->aligned = vec3_is_zero(sub(axes->x, (vec3){1, 0, 0})) && vec3_is_zero(sub(axes->y, (vec3){0, 1, 0}));
     part->arm = norm(part->local.origin) + part->shape.circumradius;
     assembly->susceptible |= source->def.material.susceptibility > 0;
     if (!source->def.mass_only) {
@@ -140,6 +143,7 @@ chi_status chi_compile_parts(compilation *work, uint32_t assembly) {
     model_assembly *plan = &model->assemblies[assembly];
     model_link *links = model->links + plan->links.first;
     plan->constant = true;
+    plan->one_outline = plan->base == CHI_NONE;
     for (uint32_t i = 1; i < plan->links.count; i++) {
         classify_hinged_link(work, plan, &links[i]);
     }

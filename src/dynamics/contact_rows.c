@@ -163,6 +163,15 @@ static void share_load(const island *place, const manifold *contact, double load
         filled->impulse.at[0] = (float)load;
         return;
     }
+    vec3 pressed = add(part_solid(place, contact->part).at->origin, vec3_from_floats(contact->memory.centre));
+    if (count == 2) {
+        vec3 from = contact->patch.points[0].point;
+        vec3 along = sub(contact->patch.points[rows[1]].point, from);
+        double share = clamp(dot(sub(pressed, from), along) / (norm_squared(along) + 1e-30), 0, 1);
+        filled->impulse.at[0] = (float)(load * (1 - share));
+        filled->impulse.at[rows[1]] = (float)(load * share);
+        return;
+    }
     double even = 1.0 / count;
     double offsets[PATCH_POINTS][2];
     double xx = 1e-6;
@@ -175,9 +184,7 @@ static void share_load(const island *place, const manifold *contact, double load
         yy += square(offsets[i][1]);
         xy += offsets[i][0] * offsets[i][1];
     }
-    vec3 centre = sub(add(part_solid(place, contact->part).at->origin, vec3_from_floats(contact->memory.centre)),
-                      contact->anchor);
-    centre = mul(centre, 1 / (contact->length + 1e-12));
+    vec3 centre = mul(sub(pressed, contact->anchor), 1 / (contact->length + 1e-12));
     double x = dot(centre, contact->tangent) - mean[0] * even;
     double y = dot(centre, contact->bitangent) - mean[1] * even;
     double inverse = 1 / (xx * yy - xy * xy);

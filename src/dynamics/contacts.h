@@ -5,7 +5,7 @@
 #include "dynamics/neighbours.h"
 #include "geometry/face.h"
 
-enum { TOUCH_CAPACITY = 48 };
+enum { TOUCH_CAPACITY = 96 };
 
 typedef enum touch_kind {
     TOUCH_UNSEEN,  /* a triangle that has not been looked at */

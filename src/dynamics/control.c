@@ -65,6 +65,7 @@ static chi_status teleport(chi_world *world, const model_body *plan, chi_pose po
     CHI_TRY(chi_check_rotation("the rotation", &pose.rotation, error));
     root_state *root = &world->state.roots[plan->root];
     vec3 velocity = add(root->velocity, cross(root->spin, centre_offset(world, plan)));
+    world->stepper->undisturbed = false;
     root->rotation = pose.rotation;
     root->position =
         plan->type == CHI_BODY_DYNAMIC ? sub(pose.position, rotate(pose.rotation, plan->pose.position)) : pose.position;
@@ -94,6 +95,7 @@ chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, chi_vec3 v
 chi_status chi_world_set_enabled(chi_world *world, chi_body_id root, bool enabled, chi_error *error) {
     CHI_TRY(check_root(world, root, error));
     world->state.enabled[root.index] = enabled;
+    world->stepper->undisturbed = false;
     return CHI_OK;
 }
 

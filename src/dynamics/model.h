@@ -68,6 +68,7 @@ typedef struct model_assembly {
     range events;
     double mass;
     bool constant;     /* every hinged link is balanced and on the root, so the factors never change */
+    bool one_outline;  /* the root is free and every hinged link is round, so the root's pose places all parts */
     mat3 spin_inertia; /* if constant: the root's, with its hinges running free */
     root_factor factor;
     symmetry symmetry;
@@ -84,6 +85,7 @@ typedef struct model_part {
     uint32_t link;    /* within the assembly */
     uint32_t carrier; /* the link whose frame places it: its own, or the parent of a round one */
     transform local;  /* in the carrier */
+    bool aligned;     /* that does not turn it */
     convex shape;
     double arm; /* m: its furthest point from the carrier's origin */
 } model_part;

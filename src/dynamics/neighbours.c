@@ -2,6 +2,9 @@
 
 enum { OBSTACLE_BATCH = 16 };
 
+/* m: more than any rounding, so that it is a part's own test that decides what is near it. */
+#define SEARCH_MARGIN 1e-6
+
 root_state chi_glide_now(const island *place, uint32_t body) {
     root_state glide = chi_glide(place->model, place->state, body, place->stepper->substep);
     if (place->clock > 0 && place->model->bodies[body].type == CHI_BODY_KINEMATIC) {
@@ -49,7 +52,6 @@ static bool meet_neighbour(island *place, const bounds *region, double time, uin
     const model_obstacle *obstacle = found->obstacle;
     found->moving = place->model->bodies[obstacle->body].type == CHI_BODY_KINEMATIC;
     found->twigs = (range){first_twig, 0};
-    found->rounding = 0;
     if (found->moving) {
         found->glide = chi_glide_now(place, obstacle->body);
         found->start = obstacle_on(root_pose(&found->glide), obstacle);
@@ -59,7 +61,6 @@ static bool meet_neighbour(island *place, const bounds *region, double time, uin
     }
     if (obstacle->mesh) {
         found->twigs.count = find_twigs(&obstacle->mesh->tree, region, place->worker->twigs + first_twig);
-        found->rounding = tree_rounding(&obstacle->mesh->tree, region);
         return found->twigs.count > 0;
     }
     return true;
@@ -67,7 +68,7 @@ static bool meet_neighbour(island *place, const bounds *region, double time, uin
 
 void chi_find_neighbours(island *place, const bounds *region, double time, bool sensors) {
     const chi_model *model = place->model;
-    bounds grown = bounds_grow(*region, model->settings.prediction_distance);
+    bounds grown = bounds_grow(*region, model->settings.prediction_distance + SEARCH_MARGIN);
     tree_walk walk;
     chi_tree_walk_start(&walk, &model->obstacle_tree, &grown, TREE_ITEMS);
     place->neighbour_count = 0;
@@ -120,8 +121,7 @@ uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, boo
                         &run->box[end],
                         moving ? run->bend * sag_per_bend : 0,
                         model->settings.prediction_distance,
-                        core_clearance(shape, model->settings.linear_error),
-                        mesh->rounding};
+                        core_clearance(shape, model->settings.linear_error)};
     range twigs = mesh->twigs;
     transform seen[2];
     bounds seen_boxes[2];
@@ -136,7 +136,6 @@ uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, boo
         probe.swept = &seen_boxes[0];
         probe.final = &seen_boxes[1];
         bounds region = bounds_grow(seen_boxes[0], probe.reach);
-        probe.rounding = tree_rounding(triangles, &region);
         twigs = (range){place->twig_count, find_twigs(triangles, &region, place->worker->twigs + place->twig_count)};
     }
     return CALL_KERNEL(triangles->avx2, chi_tree_probe_kernel, triangles, &probe, place->worker->twigs + twigs.first,

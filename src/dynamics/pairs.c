@@ -42,6 +42,12 @@ static void visit_assemblies(const pair_search *search, uint32_t first, uint32_t
     bool sensed = search->kind == PAIRS_SENSED;
     range others =
         sensed ? (range){b->parts.first + b->solid_count, b->sensor_count} : (range){b->parts.first, b->solid_count};
+    if (search->kind == PAIRS_NEAR && a->parts.count == 1 && b->parts.count == 1 && first != second) {
+        if (a->solid_count && b->solid_count) {
+            visit_parts(search, a->parts.first, b->parts.first);
+        }
+        return;
+    }
     vec3 travel =
         search->kind == PAIRS_NEAR ? ZERO : mul(place->stepper->assemblies[second].path.velocity, place->move);
     bounds *boxes = place->worker->boxes;

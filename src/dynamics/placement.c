@@ -22,7 +22,9 @@ static void place_parts(island *place, uint32_t assembly, chi_pose root, double 
     EACH_IN_RANGE(i, plan->parts.first, plan->parts.count) {
         const model_part *part = &model->parts[i];
         part_run *run = &work->parts[i];
-        run->at[side] = transform_mul(&frames[part->carrier][side], &part->local);
+        const transform *carrier = &frames[part->carrier][side];
+        run->at[side].axes = part->aligned ? carrier->axes : mat3_mul(&carrier->axes, &part->local.axes);
+        run->at[side].origin = transform_apply(carrier, part->local.origin);
         run->box[side] = solid_bounds((solid){&part->shape, &run->at[side]});
         run->near_count = CHI_NONE;
         all = bounds_union(all, run->box[side]);

@@ -138,7 +138,7 @@ static chi_status restore(chi_world *world, const void *bytes, size_t size, snap
     world_state replaced = world->state;
     world->state = world->spare;
     world->spare = replaced;
-    chi_world_forget_output(world);
+    chi_world_forget_steps(world);
     return CHI_OK;
 }
 

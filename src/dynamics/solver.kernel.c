@@ -10,6 +10,9 @@ enum { MAX_PIVOTS = 10, PUSHING_LANES = 0x0F };
 /* Most solves end within this many sweeps, and acceleration only disturbs them. */
 enum { PLAIN_SWEEPS = 3 };
 
+/* Of the tolerance: a block that had less than this to do, and whose rows have changed by less, is passed over. */
+#define SETTLED_SHARE 0.3F
+
 /* An error in a grip row counts in full unless the row moves this many times more freely than the first
  * point does. Then it counts by its energy: a wheel's spin is not worth as much as the car's speed. */
 #define LIGHT_ROW 4.0F
@@ -135,6 +138,11 @@ ALWAYS_INLINE void visit(const problem *task, block *rows, bool with_grip, sweep
     lanes excess = row_excess(rows, task->change);
     lanes before = lanes_load(&rows->impulse);
     lanes_store(&rows->earlier, before);
+    float settled = SETTLED_SHARE * task->tolerance;
+    if (rows->settled && !lanes_below(lanes_splat(settled), lanes_abs(lanes_sub(excess, lanes_load(&rows->seen))))) {
+        return;
+    }
+    lanes_store(&rows->seen, excess);
     lanes after =
         task->in_turn ? solve_in_turn(rows, excess, before) : solve_as_block(rows, excess, before, task->tolerance);
     with_grip = with_grip &&
@@ -150,9 +158,10 @@ ALWAYS_INLINE void visit(const problem *task, block *rows, bool with_grip, sweep
     lanes work = lanes_mul(effect, change);
     lanes squared = lanes_mul(effect, effect);
     sums->work = lanes_add(sums->work, work);
-    sums->largest = lanes_most(
-        sums->largest,
-        lanes_select(PUSHING_LANES, squared, lanes_least(squared, lanes_scale(lanes_abs(work), rows->light_response))));
+    lanes error =
+        lanes_select(PUSHING_LANES, squared, lanes_least(squared, lanes_scale(lanes_abs(work), rows->light_response)));
+    sums->largest = lanes_most(sums->largest, error);
+    rows->settled = !lanes_below(lanes_splat(settled * settled), error);
 }
 
 /* Goes on along the last heading, and adds the step that this sweep took to it. */
@@ -203,6 +212,7 @@ solve_result KERNEL(chi_solve_velocities)(const problem *task) {
     clear_change(task);
     for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
         prepare_grip(rows);
+        rows->settled = false;
         lanes impulse = lanes_load(&rows->impulse);
         set_pushing(rows, lanes_below(lanes_zero(), impulse) & PUSHING_LANES);
         rows->light_response = rows->point_count ? LIGHT_ROW * rows->response[0].at[0] : 1e20F;
@@ -221,6 +231,7 @@ solve_result KERNEL(chi_solve_push)(const problem *task) {
     clear_change(task);
     for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
         lanes_store(&rows->impulse, lanes_zero());
+        rows->settled = false;
         for (uint32_t row = 0; row < rows->point_count; row++) {
             rows->excess.at[row] -= rows->push[row];
         }

@@ -1,5 +1,5 @@
-/* All of a world that changes. Nothing else may influence a result: whatever a step derives, it
- * derives again at the start of every frame. */
+/* All of a world that changes. Nothing else may influence a result: what a step derives outlasts
+ * the frame only if deriving it again would give the same bits. */
 #ifndef CHI_DYNAMICS_STATE_H
 #define CHI_DYNAMICS_STATE_H
 

@@ -20,6 +20,12 @@ static void add_tally(tally *sum, const tally *more) {
     sum->deepest_sink = most(sum->deepest_sink, more->deepest_sink);
 }
 
+/* Whether the parts' poses, and what is near them, are to the bit what placing and searching would give again. */
+static bool stays_placed(const chi_world *world, uint32_t assembly) {
+    const stepper *work = world->stepper;
+    return work->undisturbed && world->model->assemblies[assembly].one_outline && !work->assemblies[assembly].by_moving;
+}
+
 static void begin_frame(chi_world *world, island *between) {
     const chi_model *model = world->model;
     stepper *work = world->stepper;
@@ -32,7 +38,7 @@ static void begin_frame(chi_world *world, island *between) {
         if (world->state.enabled[model->assemblies[assembly].tree]) {
             changed |= count >= work->enabled_count || work->enabled[count] != assembly;
             work->enabled[count++] = assembly;
-            work->assemblies[assembly].placed = false;
+            work->assemblies[assembly].placed &= stays_placed(world, assembly);
         } else if (touches.contacts || touches.overlaps) {
             chi_end_all_touches(between, assembly);
         }
@@ -41,6 +47,7 @@ static void begin_frame(chi_world *world, island *between) {
         work->along_x[i].index = work->enabled[i];
     }
     work->enabled_count = count;
+    work->undisturbed = true;
 }
 
 static void run_task(void *data, uint32_t index) {
@@ -134,6 +141,7 @@ static void end_frame(chi_world *world, island *between) {
             hold_in_range(&state->roots[plan->root], &between->tally);
         }
     }
+    world->stepper->undisturbed &= !(between->tally.caps & CHI_CAP_POSITION);
     if (state->has_loads) {
         memset(state->loads, 0, model->link_count * sizeof *state->loads);
         state->has_loads = false;

@@ -90,6 +90,7 @@ typedef struct link_ledger {
 typedef struct assembly_run {
     uint32_t now;
     bool placed;       /* its frames and parts are where the state has them */
+    bool by_moving;    /* its last sweep had a moving obstacle near */
     bool unsolved;     /* its velocities have yet to agree with its contacts */
     bool falling;      /* nothing has held it in this substep, though it may have bounced */
     bool struck;       /* the last solve had an impact on it */
@@ -136,7 +137,6 @@ typedef struct neighbour {
     transform start, end; /* of the obstacle, if it is moving */
     bounds covered;       /* by its move, if it is moving */
     range twigs;          /* of a fixed mesh */
-    double rounding;      /* m: in its tree */
 } neighbour;
 
 /* One task's scratch, with room for an island of the whole world. */
@@ -164,6 +164,7 @@ typedef struct stepper {
     chi_workers host;
     worker *workers;
     uint32_t substep;
+    bool undisturbed; /* nothing has been moved, enabled or restored since the last step */
     assembly_run *assemblies;
     claim *claims;
     link_run *links;

@@ -117,3 +117,8 @@ void chi_world_forget_output(chi_world *world) {
         world->stepper->ledgers[i].frame = (spatial){ZERO, ZERO};
     }
 }
+
+void chi_world_forget_steps(chi_world *world) {
+    chi_world_forget_output(world);
+    world->stepper->undisturbed = false;
+}

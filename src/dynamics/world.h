@@ -26,4 +26,7 @@ transform chi_world_obstacle_transform(const chi_world *world, const model_obsta
 /* Clears the hinge loads, which describe a step that a restore has made void. */
 void chi_world_forget_output(chi_world *world);
 
+/* That, and all that the steps so far have derived. */
+void chi_world_forget_steps(chi_world *world);
+
 #endif

@@ -63,7 +63,6 @@ typedef struct tree_probe {
     double sag;                   /* m: how far its points stray from straight lines */
     double reach;                 /* m: a triangle may be `near` if this close at the end */
     double depth;                 /* m: and `crossed` if the shape gets this far behind its plane */
-    double rounding;              /* m: tree_rounding, of a region that holds the move */
 } tree_probe;
 
 /* Two bits for each of a leaf's triangles. Both may be set in vain, but never clear in error. */
@@ -75,11 +74,5 @@ typedef struct leaf_finds {
 /* Writes an entry for each leaf of those twigs that has a find, and returns how many. */
 DECLARE_KERNEL(uint32_t, chi_tree_probe_kernel, const tree *searched, const tree_probe *probe, const uint32_t *twigs,
                uint32_t twig_count, leaf_finds *finds);
-
-/* m: what rounding to floats can cost within a region. */
-static inline double tree_rounding(const tree *searched, const bounds *region) {
-    vec3 far = vec3_most(vec3_abs(sub(region->low, searched->origin)), vec3_abs(sub(region->high, searched->origin)));
-    return 3e-7 * (far.x + far.y + far.z) + 1e-7;
-}
 
 #endif

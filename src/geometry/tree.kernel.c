@@ -73,6 +73,12 @@ ALWAYS_INLINE void place(form kind, const convex *shape, const transform *at, ve
     }
 }
 
+/* m: what floats can cost in a separation. */
+static inline float rounding_at(const placed_shape *at, const tree_probe *probe) {
+    float size = fabsf(at->centre[0]) + fabsf(at->centre[1]) + fabsf(at->centre[2]) + 3 * (float)probe->shape->circumradius;
+    return 3e-7F * size + 1e-7F;
+}
+
 ALWAYS_INLINE void narrow_probe(form kind, vec3 origin, const tree_probe *probe, float_probe *result) {
     const convex *shape = probe->shape;
     result->radius = (float)shape->radius;
@@ -81,8 +87,11 @@ ALWAYS_INLINE void narrow_probe(form kind, vec3 origin, const tree_probe *probe,
     place(kind, shape, probe->start, origin, &result->start);
     place(kind, shape, probe->end, origin, &result->end);
     narrow_box(probe->swept, origin, probe->reach, result->swept_low, result->swept_high);
-    result->reach = (float)(probe->reach + probe->rounding);
-    result->crossing = (float)(probe->sag + probe->rounding - probe->depth);
+    /* What is near depends on the end alone, so that a probe that stands there finds the very same. */
+    float at_start = rounding_at(&result->start, probe);
+    float at_end = rounding_at(&result->end, probe);
+    result->reach = (float)probe->reach + at_end;
+    result->crossing = (float)(probe->sag - probe->depth) + (at_start > at_end ? at_start : at_end);
 }
 
 ALWAYS_INLINE lanes extents(form kind, const float_probe *probe, const placed_shape *at, const lanes normal[3]) {
@@ -133,8 +142,10 @@ ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_prob
     for (uint32_t i = 0; i < twig_count; i++) {
         lane_finds in_twig = test_node(kind, &searched->levels[1][twigs[i]], &narrowed);
         for (uint32_t leaves = in_twig.near | in_twig.crossed; leaves;) {
-            uint32_t leaf = twigs[i] * LANE_COUNT + take_lowest_bit(&leaves);
+            uint32_t lane = take_lowest_bit(&leaves);
+            uint32_t leaf = twigs[i] * LANE_COUNT + lane;
             lane_finds found = test_node(kind, &searched->levels[0][leaf], &narrowed);
+            found.near *= in_twig.near >> lane & 1U;
             finds[count] = (leaf_finds){leaf * LANE_COUNT, (uint16_t)found.near, (uint16_t)found.crossed};
             count += (found.near | found.crossed) != 0;
         }
