@@ -73,9 +73,9 @@ ALWAYS_INLINE void add_side(const row_wrenches *rows, uint32_t index, column_lis
 static inline void sum_responses(const column_list *list, block *rows) {
     lanes sums[LANE_COUNT];
     for (int row = 0; row < LANE_COUNT; row++) {
-        sums[row] = lanes_zero();
+        sums[row] = lanes_scale(lanes_load(column_at(list, 0)), column_at(list, 0)->at[row]);
     }
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = 1; i < list->count; i++) {
         const octet *stored = column_at(list, i);
         lanes column = lanes_load(stored);
         for (int row = 0; row < LANE_COUNT; row++) {

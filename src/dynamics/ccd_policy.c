@@ -11,8 +11,8 @@ static sweep_hit find_stop(const sweep *moving, const sweep_hit *deep) {
         return *deep;
     }
     /* A stop lands within two tolerances. Stopping there again would gain less time on each try. */
-    double start = separation_along((solid){moving->a.shape, moving->a.start}, (solid){moving->b.shape, moving->b.start},
-                                    met.gap.normal);
+    double start = separation_along((solid){moving->a.shape, moving->a.start},
+                                    (solid){moving->b.shape, moving->b.start}, met.gap.normal);
     if (met.time > 0 && start > 3 * moving->tolerance) {
         return met;
     }

@@ -12,7 +12,8 @@
 
 enum { MAX_CONE_STEPS = 6 };
 
-/* Relative: an impulse this near to the cone is scaled onto it. The next visit goes on from there. */
+/* Relative: an impulse this near to the cone goes onto it along the tangent of the solutions' curve. To scale it
+ * instead would put the error into the wheel's spin, where it is 25 times larger. */
 #define NEAR_CONE 0.1
 
 static inline void prepare_grip(block *rows) {
@@ -23,7 +24,15 @@ static inline void prepare_grip(block *rows) {
     symmetric3 k = {x[ROW_TANGENT], y[ROW_BITANGENT], z[ROW_TWIST], x[ROW_BITANGENT], x[ROW_TWIST], y[ROW_TWIST]};
     g->response[0] = k;
     g->damping = 1e-5 * (k.xx + k.yy + k.zz) + 1e-20;
-    g->multiplier = 0;
+    /* On the cone, the slip is the impulse x the multiplier. */
+    const float *warm = rows->impulse.at;
+    const float *slip = rows->excess.at;
+    double sideways = square(warm[ROW_TANGENT]) + square(warm[ROW_BITANGENT]);
+    bool slides = sideways > square((1 - NEAR_CONE) * g->friction * (warm[0] + warm[1] + warm[2] + warm[3]));
+    g->multiplier =
+        slides
+            ? most(-(warm[ROW_TANGENT] * slip[ROW_TANGENT] + warm[ROW_BITANGENT] * slip[ROW_BITANGENT]) / sideways, 0)
+            : 0;
     g->twist = 0;
     if (g->motor_low < g->motor_high) {
         /* A motor that holds its speed is eliminated from the other rows. */

@@ -11,6 +11,8 @@
 /* A triangle keeps its collider in 24 bits, and 32 must hold the slots of every collider. */
 enum { MAX_ITEMS = 1 << 24 };
 
+enum { RECENT_MATERIALS = 16 };
+
 static void *copy_array(arena *memory, const void *items, size_t count, size_t size) {
     void *copy = chi_arena_reserve(memory, count, size);
     return copy ? memcpy(copy, items, count * size) : NULL;
@@ -97,6 +99,16 @@ static uint32_t region_count(const chi_collider_def *def) {
     return def->shape.type == CHI_SHAPE_MESH && def->regions ? def->region_count : 0;
 }
 
+/* A track's thousands of pieces have few materials, which then stay in the cache. Returns `count` for a new one. */
+static uint32_t find_recent(const chi_material *materials, uint32_t count, const chi_material *wanted) {
+    for (uint32_t i = count > RECENT_MATERIALS ? count - RECENT_MATERIALS : 0; i < count; i++) {
+        if (feel_alike(&materials[i], wanted) && materials[i].susceptibility == wanted->susceptibility) {
+            return i;
+        }
+    }
+    return count;
+}
+
 static chi_status compile_colliders(compilation *work) {
     chi_model *model = work->model;
     const builder_collider *sources = work->builder->colliders.items;
@@ -112,14 +124,17 @@ static chi_status compile_colliders(compilation *work) {
     uint32_t material = 0;
     for (uint32_t i = 0; i < model->collider_count; i++) {
         const chi_collider_def *def = &sources[i].def;
+        uint32_t count = region_count(def);
+        uint32_t first = count ? material : find_recent(model->materials, material, &def->material);
         model->colliders[i] = (model_collider){
-            sources[i].body, CHI_NONE, i, material, def->filter, def->surface_velocity, def->sensor, def->mass_only};
+            sources[i].body, CHI_NONE, i, first, def->filter, def->surface_velocity, def->sensor, def->mass_only};
         model->has_sensors |= def->sensor;
         model->has_belts |= !vec3_is_zero(def->surface_velocity);
-        uint32_t count = region_count(def) ? region_count(def) : 1;
-        memcpy(model->materials + material, region_count(def) ? def->regions : &def->material,
-               count * sizeof(chi_material));
-        material += count;
+        if (first == material) {
+            memcpy(model->materials + material, count ? def->regions : &def->material,
+                   (count ? count : 1) * sizeof(chi_material));
+            material += count ? count : 1;
+        }
     }
     return compile_surfaces(work);
 }

@@ -161,6 +161,13 @@ struct chi_model {
     world_state initial;
 };
 
+/* No contact could tell the two apart. */
+static inline bool feel_alike(const chi_material *a, const chi_material *b) {
+    return a->friction == b->friction && a->restitution == b->restitution &&
+           a->rolling_resistance == b->rolling_resistance && a->minimum_friction == b->minimum_friction &&
+           a->minimum_restitution == b->minimum_restitution;
+}
+
 static inline void mesh_corners(const model_mesh *mesh, uint32_t triangle, vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         corners[i] = mesh->vertices[mesh->triangles[triangle].corners[i]];

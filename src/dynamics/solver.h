@@ -39,7 +39,7 @@ typedef struct block {
     octet impulse;                 /* the warm start, and then the result */
     octet heading;                 /* the conjugate direction */
     octet earlier;                 /* the impulse before this sweep */
-    octet seen;    /* the excess at its last visit */
+    octet seen;                    /* the excess at its last visit */
     float places[2][PUSHING_ROWS]; /* of the points along the tangents, in the twist row's length */
     float push[PUSHING_ROWS];      /* the excess that would push each point out of its overlap */
     float alarm[PUSHING_ROWS];     /* the excess below which that is needed */
@@ -48,7 +48,7 @@ typedef struct block {
     segment *segments, *segments_end;
     uint32_t point_count;
     uint32_t pushing; /* the rows that the tableau takes to be pushing, as bits */
-    bool settled; /* its last visit changed next to nothing */
+    bool settled;     /* its last visit changed next to nothing */
     bool rolling;     /* its load is that of the block before it, and its cone is a ball */
 } block;
 

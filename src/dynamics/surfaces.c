@@ -166,12 +166,6 @@ static bool is_unseen_beside(const gathering *work, const touch *seed, const tou
            colliders[other->collider].surface == colliders[seed->collider].surface;
 }
 
-static bool feel_alike(const chi_material *a, const chi_material *b) {
-    return a->friction == b->friction && a->restitution == b->restitution &&
-           a->rolling_resistance == b->rolling_resistance && a->minimum_friction == b->minimum_friction &&
-           a->minimum_restitution == b->minimum_restitution;
-}
-
 static bool is_flush(const gathering *work, const touch *seed, const touch *other, vec3 normal) {
     double furthest = 0;
     for (int i = 0; i < 3; i++) {

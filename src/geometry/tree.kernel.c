@@ -35,8 +35,8 @@ uint32_t KERNEL(chi_tree_walk_kernel)(tree_walk *walk, uint32_t *found, uint32_t
     return count;
 }
 
-/* What a shape is taken for. A sphere is a capsule of no length, and a hull stands in as its box. */
-typedef enum form { FORM_CAPSULE, FORM_CYLINDER, FORM_BOX } form;
+/* What a shape is taken for. A hull stands in as its box. */
+typedef enum form { FORM_BALL, FORM_CAPSULE, FORM_CYLINDER, FORM_BOX } form;
 
 typedef struct placed_shape {
     float centre[3];
@@ -44,7 +44,7 @@ typedef struct placed_shape {
 } placed_shape;
 
 typedef struct float_probe {
-    float radius, half_height;
+    float radius, half_height, circumradius;
     placed_shape start, end;
     float swept_low[3], swept_high[3];
     float reach, crossing; /* the separations below which a triangle is near, and crossed */
@@ -74,27 +74,31 @@ ALWAYS_INLINE void place(form kind, const convex *shape, const transform *at, ve
 }
 
 /* m: what floats can cost in a separation. */
-static inline float rounding_at(const placed_shape *at, const tree_probe *probe) {
-    float size = fabsf(at->centre[0]) + fabsf(at->centre[1]) + fabsf(at->centre[2]) + 3 * (float)probe->shape->circumradius;
+static inline float rounding_at(const placed_shape *at, const float_probe *probe) {
+    float size = fabsf(at->centre[0]) + fabsf(at->centre[1]) + fabsf(at->centre[2]) + 3 * probe->circumradius;
     return 3e-7F * size + 1e-7F;
 }
 
 ALWAYS_INLINE void narrow_probe(form kind, vec3 origin, const tree_probe *probe, float_probe *result) {
     const convex *shape = probe->shape;
     result->radius = (float)shape->radius;
-    result->half_height = shape->type == CHI_SHAPE_SPHERE ? 0 : (float)shape->half_height;
+    result->half_height = (float)shape->half_height;
+    result->circumradius = (float)shape->circumradius;
     result->still = probe->start == probe->end;
     place(kind, shape, probe->start, origin, &result->start);
     place(kind, shape, probe->end, origin, &result->end);
     narrow_box(probe->swept, origin, probe->reach, result->swept_low, result->swept_high);
     /* What is near depends on the end alone, so that a probe that stands there finds the very same. */
-    float at_start = rounding_at(&result->start, probe);
-    float at_end = rounding_at(&result->end, probe);
+    float at_start = rounding_at(&result->start, result);
+    float at_end = rounding_at(&result->end, result);
     result->reach = (float)probe->reach + at_end;
     result->crossing = (float)(probe->sag - probe->depth) + (at_start > at_end ? at_start : at_end);
 }
 
 ALWAYS_INLINE lanes extents(form kind, const float_probe *probe, const placed_shape *at, const lanes normal[3]) {
+    if (kind == FORM_BALL) {
+        return lanes_splat(probe->circumradius);
+    }
     lanes along = lanes_abs(lanes_dot3(normal, at->axes[0]));
     if (kind == FORM_CYLINDER) {
         /* A little over 1, so that rounding cannot shrink a cylinder that stands on its cap. */
@@ -140,7 +144,7 @@ ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_prob
     narrow_probe(kind, searched->origin, probe, &narrowed);
     uint32_t count = 0;
     for (uint32_t i = 0; i < twig_count; i++) {
-        lane_finds in_twig = test_node(kind, &searched->levels[1][twigs[i]], &narrowed);
+        lane_finds in_twig = test_node(kind == FORM_BOX ? kind : FORM_BALL, &searched->levels[1][twigs[i]], &narrowed);
         for (uint32_t leaves = in_twig.near | in_twig.crossed; leaves;) {
             uint32_t lane = take_lowest_bit(&leaves);
             uint32_t leaf = twigs[i] * LANE_COUNT + lane;
@@ -166,7 +170,10 @@ uint32_t KERNEL(chi_tree_probe_kernel)(const tree *searched, const tree_probe *p
     if (probe->shape->type == CHI_SHAPE_CYLINDER) {
         return probe_as(FORM_CYLINDER, searched, probe, twigs, twig_count, finds);
     }
-    if (probe->shape->type <= CHI_SHAPE_CAPSULE) {
+    if (probe->shape->type == CHI_SHAPE_SPHERE) {
+        return probe_as(FORM_BALL, searched, probe, twigs, twig_count, finds);
+    }
+    if (probe->shape->type == CHI_SHAPE_CAPSULE) {
         return probe_as(FORM_CAPSULE, searched, probe, twigs, twig_count, finds);
     }
     return probe_as(FORM_BOX, searched, probe, twigs, twig_count, finds);
