@@ -96,10 +96,17 @@ static void arm(const island *place, manifold *contact) {
     contact->armed = contact->confirmed || deepest(contact)->separation <= errors * place->model->settings.linear_error;
 }
 
+static void mark_touched(const island *place, uint32_t collider) {
+    place->stepper->links[place->model->bodies[place->model->colliders[collider].body].link].touched = true;
+}
+
 static void collide_assembly(island *place, uint32_t assembly) {
     const model_assembly *plan = &place->model->assemblies[assembly];
     const assembly_run *run = &place->stepper->assemblies[assembly];
     bool searched = false;
+    EACH_IN_RANGE(link, plan->links.first, plan->one_outline ? 0 : plan->links.count) {
+        place->stepper->links[link].touched = false;
+    }
     EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) {
         part_run *known = &place->stepper->parts[part];
         known->first_manifold = CHI_NONE;
@@ -128,6 +135,11 @@ void chi_collide(island *place) {
         chi_recall_contacts(place, assembly);
     }
     for (uint32_t i = 0; i < place->manifold_count; i++) {
-        arm(place, &place->worker->manifolds[i]);
+        manifold *contact = &place->worker->manifolds[i];
+        arm(place, contact);
+        mark_touched(place, place->model->parts[contact->part].collider);
+        if (i >= place->obstacle_manifold_count) {
+            mark_touched(place, contact->other);
+        }
     }
 }

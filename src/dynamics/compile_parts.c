@@ -7,6 +7,8 @@
 #define SYMMETRIC 1e-4
 /* Relative: a link that is this nearly balanced rolls as a wheel does. */
 #define WHEEL_LIKE 0.25
+/* Of its tree's mass: a lighter rotor hardly rocks the rest as it turns. */
+#define ROTOR_SHARE 0.2
 
 /* Slots for each assembly, and for each collider in it. A ball can touch twelve of its size. */
 enum { BASE_CONTACTS = 12, PART_CONTACTS = 4, BASE_OVERLAPS = 8, PART_OVERLAPS = 4, BASE_EVENTS = 32, PART_EVENTS = 8 };
@@ -32,12 +34,16 @@ static mat3 symmetric_inertia(const mat3 *inertia, vec3 axis) {
     return mat3_add(mat3_diagonal(splat(across)), mat3_outer(mul(axis, along - across), axis));
 }
 
+static bool is_centred(const model_link *link, vec3 axis, double tolerance) {
+    double moment = dot(axis, mat3_apply(&link->inertia, axis));
+    return link->mass * norm_squared(reject(link->centre, axis)) <= square(tolerance) * moment;
+}
+
 static bool is_balanced(const model_link *link, vec3 axis, double tolerance) {
     mat3 ideal = symmetric_inertia(&link->inertia, axis);
     mat3 off = mat3_add(link->inertia, mat3_scale(ideal, -1));
     double moment = dot(axis, mat3_apply(&ideal, axis));
-    return norm(off.x) + norm(off.y) + norm(off.z) <= tolerance * moment &&
-           link->mass * norm_squared(reject(link->centre, axis)) <= square(tolerance) * moment;
+    return norm(off.x) + norm(off.y) + norm(off.z) <= tolerance * moment && is_centred(link, axis, tolerance);
 }
 
 static bool is_round(const compilation *work, const model_link *link, vec3 axis) {
@@ -56,6 +62,7 @@ static bool is_round(const compilation *work, const model_link *link, vec3 axis)
 static void classify_hinged_link(const compilation *work, model_assembly *assembly, model_link *link) {
     bool leaf = work->hinges.first[link->body] == CHI_NONE;
     link->balanced = leaf && is_balanced(link, link->axis, SYMMETRIC);
+    link->rotor = leaf && is_centred(link, link->axis, WHEEL_LIKE) && link->mass <= ROTOR_SHARE * assembly->mass;
     link->round = link->balanced && is_round(work, link, link->axis);
     if (assembly->base == CHI_NONE && leaf && !link->round && is_balanced(link, link->axis, WHEEL_LIKE)) {
         assembly->least_substeps = CORNERED_WHEEL_SUBSTEPS;

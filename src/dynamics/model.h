@@ -44,6 +44,7 @@ typedef struct model_link {
     vec3 centre;
     mat3 inertia;  /* about the centre */
     double radius; /* m: of its colliders about its axis; turns angles into lengths */
+    bool rotor;    /* a light leaf whose centre of mass is on its axis */
     bool balanced; /* a leaf whose mass is symmetric about its hinge: its angle changes no inertia */
     bool round;    /* balanced, and so are its colliders: its angle changes no outline either */
     bool limited;

@@ -72,7 +72,8 @@ double chi_fastest_turn_rate(const island *place, uint32_t assembly) {
         for (uint32_t link = links[i].round ? 0 : i; link > 0; link = links[link].parent) {
             rate += fabs(hinges[link].speed);
         }
-        fastest = most(fastest, rate);
+        bool free = links[i].rotor && !place->stepper->links[plan->links.first + i].touched;
+        fastest = most(fastest, free ? rate * MOVE_ROTATION / FREE_ROTOR_ROTATION : rate);
     }
     return root + fastest;
 }

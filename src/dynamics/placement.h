@@ -14,7 +14,7 @@ void chi_refactor(island *place, uint32_t assembly);
 /* rad/s: how fast a spin of the root turns the assembly's outline. */
 double chi_root_turn_rate(const model_assembly *plan, const mat3 *axes, vec3 spin);
 
-/* rad/s: the same for its fastest link, at the state's velocities. */
+/* rad/s: the same for its fastest link, at the state's velocities. A rotor that touches nothing counts for less. */
 double chi_fastest_turn_rate(const island *place, uint32_t assembly);
 
 /* Sets the velocities of the next move, which is `place->move` long, and what follows from them. */

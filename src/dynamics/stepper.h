@@ -78,6 +78,7 @@ typedef struct link_run {
     double push;        /* rad/s */
     double motor_speed; /* rad/s: what its motor asks for in this substep */
     double motor_spent; /* N m s */
+    bool touched;       /* the last collision gave it a manifold */
     bool motor_placed;  /* its motor has a row in the present solve */
 } link_run;
 

@@ -15,6 +15,8 @@
 
 /* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
 #define MOVE_ROTATION 0.25
+/* rad: the same for a rotor that touches nothing, and so has only to be swept. */
+#define FREE_ROTOR_ROTATION 1.0
 /* Substeps a frame. A wheel with corners lands on each one, and loses half the speed it should with fewer. */
 #define CORNERED_WHEEL_SUBSTEPS 32
 /* The same for a tree whose mass matrix changes as its hinges turn. */

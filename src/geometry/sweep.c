@@ -119,15 +119,20 @@ static double turning_sag(const sweep *moving, const progress *from, const progr
            furthest_move(moving->b.shape, &from->now.b, &to->now.b, neg(change));
 }
 
+static bool try_turning_axis(const sweep *moving, double level, double end, progress *state) {
+    progress next;
+    look_ahead(moving, state, end, &next);
+    measure(moving, &next);
+    return dot(next.gap.normal, state->gap.normal) > TURNING_COSINE &&
+           try_stretch(moving, level, &next, most(turning_sag(moving, state, &next), 0), state) >= 1;
+}
+
 /* Tries ever shorter stretches, and leaves `stretch` at twice the one that was safe. */
-static bool try_turning_axis(const sweep *moving, double level, double until, double shortest, double *stretch,
-                             progress *state) {
+static bool look_closer(const sweep *moving, double level, double until, double shortest, double *stretch,
+                        progress *state) {
     for (int look = 0; look < CLOSER_LOOKS && *stretch > shortest; look++) {
-        progress next;
-        look_ahead(moving, state, least(state->now.time + *stretch, until), &next);
-        measure(moving, &next);
-        bool alike = dot(next.gap.normal, state->gap.normal) > TURNING_COSINE;
-        if (alike && try_stretch(moving, level, &next, most(turning_sag(moving, state, &next), 0), state) >= 1) {
+        double end = least(state->now.time + *stretch, until);
+        if (try_fixed_axis(moving, level, end, state) >= 1 || try_turning_axis(moving, level, end, state)) {
             *stretch *= 2;
             return true;
         }
@@ -162,7 +167,7 @@ bool chi_sweep(const sweep *moving, double level, double until, vec3 hint, sweep
         bool at_level = margin <= moving->tolerance;
         bool stubborn = at_level ? state.now.time == leaving : axes >= FIXED_AXES;
         if (state.exact && stubborn && moving->bend > 0 &&
-            try_turning_axis(moving, level, until, 2 * share * stretch, &turning, &state)) {
+            look_closer(moving, level, until, 2 * share * stretch, &turning, &state)) {
             leaving = state.now.time;
             axes++;
             continue;

@@ -1,5 +1,6 @@
 /* Triangles and pieces are one surface to whatever rolls or slides on them. */
 #include "base/trigonometry.h"
+#include "support/dice.h"
 #include "support/rig.h"
 
 /* godot#50463 */
@@ -136,7 +137,28 @@ TEST(a_box_slides_over_boxes_of_one_group) {
     rig_close(&scene);
 }
 
-RUN_TESTS(cmocka_unit_test(a_lone_wheel_feels_no_cells), cmocka_unit_test(a_car_coasts_over_waves),
+/* Its far corner is millimetres behind the kerb's plane, and yet it only lies on the edge. */
+TEST(a_thin_plate_leans_on_a_kerb_and_is_not_in_it) {
+    dice random = {1};
+    for (int round = 0; round < 20; round++) {
+        rig scene = rig_open(chi_default_settings());
+        rig_add_floor(&scene, (chi_material){.friction = 0.5});
+        chi_body_def fixed = body_at(CHI_BODY_FIXED, ZERO);
+        rig_add_panel(&scene, chi_builder_add_body(scene.builder, &fixed), ZERO, X_AXIS, mul(Y_AXIS, 0.02),
+                      chi_default_collider_def());
+        chi_body_def def = thrown(VEC(0, 0.02, 0.039), VEC(0, -1, 0));
+        def.rotation = quat_mul(chi_quat_about(Y_AXIS, roll(&random, 1.2, 1.9)), chi_quat_about(Z_AXIS, 0.1));
+        rig_add(&scene, def, block(VEC(0.044, 0.001, 0.006), 0.15));
+        rig_start(&scene);
+        rig_run(&scene, 30);
+        expect_at_most(scene.deepest_sink, 0.0003);
+        assert_false(scene.caps & CHI_CAP_CCD_BUDGET);
+        rig_close(&scene);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(a_thin_plate_leans_on_a_kerb_and_is_not_in_it),
+          cmocka_unit_test(a_lone_wheel_feels_no_cells), cmocka_unit_test(a_car_coasts_over_waves),
           cmocka_unit_test(pieces_of_a_group_are_one_contact_with_one_warm_start),
           cmocka_unit_test(a_group_begins_and_ends_once_and_loose_pieces_each_do),
           cmocka_unit_test(a_box_slides_over_boxes_of_one_group))

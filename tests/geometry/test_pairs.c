@@ -177,6 +177,24 @@ static void check_sweep(pair *both, dice *random) {
 
 TEST(sweeps_stop_at_the_first_touch) { for_every_pair(4, check_sweep); }
 
-RUN_TESTS(cmocka_unit_test(gaps_between_solids_are_the_distance),
+/* The edge of a bar rolls over that of a sheet. It starts deeper than the level, and draws slowly away. */
+TEST(crossed_edges_that_turn_and_part_do_not_hit) {
+    vec3 corners[3] = {{0, 0, -1}, {0, 0, 1}, {0, -1, 0}};
+    convex sheet = triangle_shape(corners);
+    convex bar = {.type = CHI_SHAPE_BOX, .half = {0.044, 0.001, 0.001}, .circumradius = 0.0441};
+    flight way = {{{0, 0.001 * sqrt(2) - 0.0003, 0}, chi_quat_about((vec3){1, 0, 0}, PI / 4)}, {0, 0.02, 0}, {0, 0, 9}};
+    const transform start = fly(&way, 0);
+    const transform end = fly(&way, 0.008);
+    sweep moving = {.a = {&bar, &start, &end, fly, &way},
+                    .b = {&sheet, &TRANSFORM_IDENTITY, &TRANSFORM_IDENTITY},
+                    .duration = 0.008,
+                    .bend = 81 * bar.circumradius,
+                    .tolerance = 1e-5};
+    sweep_hit hit;
+    assert_false(chi_sweep(&moving, -0.00025, moving.duration, (vec3){0, 1, 0}, &hit));
+}
+
+RUN_TESTS(cmocka_unit_test(crossed_edges_that_turn_and_part_do_not_hit),
+          cmocka_unit_test(gaps_between_solids_are_the_distance),
           cmocka_unit_test(gaps_in_overlap_are_the_shortest_way_out), cmocka_unit_test(patches_lie_on_both_solids),
           cmocka_unit_test(sweeps_stop_at_the_first_touch))
