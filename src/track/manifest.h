@@ -105,7 +105,7 @@ struct chi_track {
     track_piece *pieces;
     track_entity *entities; /* in order of node */
     track_magnet *magnets;
-    track_route_point *route;  /* in order, from the start line; none, or at least two */
+    track_route_point *route; /* in order, from the start line; none, or at least two */
     track_volume *checkpoints;
     track_volume *kill_volumes;
 };

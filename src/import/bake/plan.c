@@ -30,7 +30,7 @@ static const char *const role_names[] = {"ground", "wall",  "decoration", "kinem
     KEY("mass", ENTITIES, false)                                                                                       \
     KEY("strength", ENTITIES | 1U << ROLE_MAGNET, false)                                                               \
     KEY("range", ENTITIES | 1U << ROLE_MAGNET, false)                                                                  \
-    KEY("order", 1U << ROLE_ROUTE, false)                                                      \
+    KEY("order", 1U << ROLE_ROUTE, false)                                                                              \
     KEY("width", 1U << ROLE_ROUTE, false)
 
 static void check_keys(const baker *bake, uint32_t index) {
