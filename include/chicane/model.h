@@ -45,7 +45,7 @@ typedef struct chi_settings {
     chi_vec3 gravity;
     uint32_t substeps;          /* the least number in a frame, 1 to 1024 */
     uint32_t solver_iterations; /* the most in one solve, 1 to 10,000 */
-    double solver_residual;     /* m/s: the most error that a solve leaves; less on slow bodies */
+    double solver_residual;     /* m/s: the error that a solve leaves; less at rest, and more in a crash */
     double prediction_distance; /* m */
     double linear_error;        /* m, at most the prediction distance */
     chi_ccd_policy ccd_policy;

@@ -45,9 +45,16 @@ static bool stays_hidden(const island *place, uint32_t part, const manifold *ref
     return false;
 }
 
-static bool stays_in_front(const island *place, uint32_t part, const pair_sweep *pair, vec3 corner) {
-    return dot(corner, pair->face) - lowest_along(place, part, pair->face) <=
-           core_clearance(pair->moving.a.shape, allowed_depth(place, pair->reference, pair->face));
+/* Of a fixed triangle, up to `until`. */
+static bool stays_clear(const island *place, uint32_t part, const pair_sweep *pair, const face *triangle,
+                        double until) {
+    const sweep *moving = &pair->moving;
+    vec3 from = moving->a.start->origin;
+    double radius = moving->a.shape->circumradius + 0.125 * moving->bend * square(moving->duration);
+    return chi_ball_passes_beside(triangle, from, lerp(from, moving->a.end->origin, until / moving->duration),
+                                  radius) ||
+           dot(triangle->corner, pair->face) - lowest_along(place, part, pair->face) <=
+               core_clearance(moving->a.shape, allowed_depth(place, pair->reference, pair->face));
 }
 
 static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, uint32_t item) {
@@ -71,20 +78,20 @@ static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, 
     pair_sweep pair = {chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO};
     const transform *frame = pair.moving.b.start;
     vec3 centre = pair.moving.a.start->origin;
+    hit *earliest = &place->stepper->assemblies[model->parts[part].assembly].earliest;
+    double until = least(earliest->time, place->move);
     if (obstacle->mesh) {
         face plane = face_of(corners);
         pair.face = mat3_apply(&frame->axes, face_normal_toward(&plane, transform_unapply(frame, centre)));
         pair.hint = pair.face;
-        if (pair.fixed && stays_in_front(place, part, &pair, corners[0])) {
+        if (pair.fixed && stays_clear(place, part, &pair, &plane, until)) {
             return;
         }
     } else {
         pair.hint = reference ? deepest(reference)->normal : unit(sub(centre, frame->origin));
     }
-    hit *earliest = &place->stepper->assemblies[model->parts[part].assembly].earliest;
     hit found = {.part = part, .target = {near->index, item}};
-    if (chi_sweep_by_policy(&model->settings, &pair, least(earliest->time, place->move), &found) &&
-        found.time < earliest->time) {
+    if (chi_sweep_by_policy(&model->settings, &pair, until, &found) && found.time < earliest->time) {
         *earliest = found;
     }
 }

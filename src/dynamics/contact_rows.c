@@ -118,7 +118,7 @@ static void set_bounce(const island *place, manifold *contact, uint32_t row, dou
     contact->bounces = true;
 }
 
-static void set_points(const row_set *set, manifold *contact, const relative_motion *motion, double restitution,
+static void set_points(row_set *set, manifold *contact, const relative_motion *motion, double restitution,
                        block *filled, row_wrenches *rows) {
     double inverse_length = 1 / (contact->length + 1e-12);
     filled->point_count = contact->patch.count;
@@ -135,6 +135,7 @@ static void set_points(const row_set *set, manifold *contact, const relative_mot
         double fall = dot(motion->acceleration, point->normal) * set->place->left;
         contact->approach[row] = fall - velocity;
         chi_set_pushing_row(set, filled, row, point->separation, velocity);
+        set->approach = most(set->approach, -filled->excess.at[row]);
         if (contact->lift > 0) {
             double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move, PUSH_SPEED);
             filled->push[row] = filled->alarm[row] = (float)most(speed, filled->push[row]);

@@ -16,6 +16,7 @@ typedef struct row_set {
     uint32_t block_count, segment_count;
     double inverse_move;
     double riding_speed; /* m/s: the least of an assembly relative to a moving surface that it touches */
+    double approach;     /* m/s: the most by which any point has to be slowed */
 } row_set;
 
 /* Clears a new block and its rows. NULL, and reported, if there is no room. */

@@ -96,8 +96,10 @@ static problem open_problem(island *place, uint32_t leader) {
     return task;
 }
 
-/* m/s. What rests, on the ground or on something that moves, must not creep; and what is fast must not veer. */
-static double residual_of(const island *place, uint32_t leader, double riding_speed) {
+/* m/s. What rests, on the ground or on something that moves, must not creep, and what is fast must not veer.
+ * A crash needs no more digits than a nudge. */
+static double residual_of(const row_set *set, uint32_t leader) {
+    const island *place = set->place;
     const assembly_run *runs = place->stepper->assemblies;
     double fastest = 0;
     double fast_share = 1;
@@ -108,9 +110,9 @@ static double residual_of(const island *place, uint32_t leader, double riding_sp
         fast_share = least(fast_share, full_travel / (speed * place->duration + 1e-30));
     }
     double slow_share = least(most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE),
-                              most(riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
-    return place->model->settings.solver_residual * place->residual_share *
-           least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share);
+                              most(set->riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
+    double share = most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_FULL_IMPACT);
+    return place->model->settings.solver_residual * place->residual_share * share;
 }
 
 static void take_change(island *place, uint32_t assembly) {
@@ -181,7 +183,7 @@ static void push_apart(island *place, uint32_t leader, problem *task) {
 static void solve_group(island *place, uint32_t leader) {
     assembly_run *runs = place->stepper->assemblies;
     problem task = open_problem(place, leader);
-    row_set set = {place, 0, 0, 1 / place->move, HUGE_VALUE};
+    row_set set = {place, 0, 0, 1 / place->move, HUGE_VALUE, 0};
     for (manifold *contact = manifold_at(place, runs[leader].first_manifold); contact;
          contact = manifold_at(place, contact->next_in_group)) {
         chi_add_contact_blocks(&set, contact);
@@ -192,7 +194,7 @@ static void solve_group(island *place, uint32_t leader) {
         EACH_IN_GROUP(assembly, runs, leader) { chi_cap_velocities(place, assembly); }
         return;
     }
-    task.tolerance = (float)residual_of(place, leader, set.riding_speed);
+    task.tolerance = (float)residual_of(&set, leader);
     solve_result result = CALL_KERNEL(place->model->avx2, chi_solve_velocities, &task);
     place->tally.solves++;
     place->tally.iterations += result.sweeps;

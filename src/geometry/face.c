@@ -1,5 +1,25 @@
 #include "geometry/face.h"
 
+bool chi_ball_passes_beside(const face *triangle, vec3 from, vec3 to, double radius) {
+    vec3 start = sub(from, triangle->corner);
+    vec3 travel = sub(to, from);
+    double height = dot(start, triangle->front);
+    double rise = dot(travel, triangle->front);
+    double inverse = 1 / copysign(most(fabs(rise), 1e-60), rise);
+    double slab = radius * sqrt(triangle->whole);
+    vec3 first = add_scaled(start, travel, clamp((slab - height) * inverse, 0, 1));
+    vec3 second = add_scaled(start, travel, clamp((-slab - height) * inverse, 0, 1));
+    const vec3 inward[3] = {triangle->inward[0], triangle->inward[1],
+                            neg(add(triangle->inward[0], triangle->inward[1]))};
+    for (int edge = 0; edge < 3; edge++) {
+        double inside = most(dot(first, inward[edge]), dot(second, inward[edge])) + (edge == 2 ? triangle->whole : 0);
+        if (inside < 0 && square(inside) > square(radius) * norm_squared(inward[edge])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void chi_find_underside(solid a, const face *triangle, double reach, underside *result) {
     vec3 normal = face_normal_toward(triangle, a.at->origin);
     chi_outline_toward(a, neg(normal), &result->outline);

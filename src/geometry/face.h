@@ -37,6 +37,10 @@ static inline vec3 face_normal_toward(const face *triangle, vec3 point) {
                copysign(1 / sqrt(triangle->whole), dot(sub(point, triangle->corner), triangle->front)));
 }
 
+/* Whether a ball that goes straight from one point to another stays beyond one edge for as long as it meets the plane.
+ */
+bool chi_ball_passes_beside(const face *triangle, vec3 from, vec3 to, double radius);
+
 /* What a solid turns toward the plane of a face, on the side of its centroid. */
 typedef struct underside {
     gap plane; /* of its lowest point */

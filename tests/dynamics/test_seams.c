@@ -146,8 +146,10 @@ TEST(a_thin_plate_leans_on_a_kerb_and_is_not_in_it) {
         chi_body_def fixed = body_at(CHI_BODY_FIXED, ZERO);
         rig_add_panel(&scene, chi_builder_add_body(scene.builder, &fixed), ZERO, X_AXIS, mul(Y_AXIS, 0.02),
                       chi_default_collider_def());
-        chi_body_def def = thrown(VEC(0, 0.02, 0.039), VEC(0, -1, 0));
-        def.rotation = quat_mul(chi_quat_about(Y_AXIS, roll(&random, 1.2, 1.9)), chi_quat_about(Z_AXIS, 0.1));
+        quat turned = quat_mul(chi_quat_about(Y_AXIS, roll(&random, 0.5, 1.3)), chi_quat_about(Z_AXIS, 0.1));
+        vec3 corner = rotate(turned, VEC(0.044, -0.001, -0.006));
+        chi_body_def def = thrown(sub(VEC(0, 0.021, -0.002), corner), VEC(0, -roll(&random, 0.1, 1), 0));
+        def.rotation = turned;
         rig_add(&scene, def, block(VEC(0.044, 0.001, 0.006), 0.15));
         rig_start(&scene);
         rig_run(&scene, 30);
