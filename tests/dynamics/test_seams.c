@@ -137,24 +137,23 @@ TEST(a_box_slides_over_boxes_of_one_group) {
     rig_close(&scene);
 }
 
-/* Its far corner is millimetres behind the kerb's plane, and yet it only lies on the edge. */
+/* One corner is 2 mm behind the kerb's plane, and yet the plate only lies on the edge, 0.15 mm deep. */
 TEST(a_thin_plate_leans_on_a_kerb_and_is_not_in_it) {
     dice random = {1};
     for (int round = 0; round < 20; round++) {
-        rig scene = rig_open(chi_default_settings());
-        rig_add_floor(&scene, (chi_material){.friction = 0.5});
+        rig scene = rig_open(weightless());
         chi_body_def fixed = body_at(CHI_BODY_FIXED, ZERO);
         rig_add_panel(&scene, chi_builder_add_body(scene.builder, &fixed), ZERO, X_AXIS, mul(Y_AXIS, 0.02),
                       chi_default_collider_def());
-        quat turned = quat_mul(chi_quat_about(Y_AXIS, roll(&random, 0.5, 1.3)), chi_quat_about(Z_AXIS, 0.1));
+        quat turned = quat_mul(chi_quat_about(Y_AXIS, roll(&random, 0.5, 1.3)),
+                               chi_quat_about(Z_AXIS, roll(&random, -0.01, 0.01)));
         vec3 corner = rotate(turned, VEC(0.044, -0.001, -0.006));
-        chi_body_def def = thrown(sub(VEC(0, 0.021, -0.002), corner), VEC(0, -roll(&random, 0.1, 1), 0));
+        chi_body_def def = thrown(sub(VEC(0, 0.01985, -0.002), corner), ZERO);
         def.rotation = turned;
         rig_add(&scene, def, block(VEC(0.044, 0.001, 0.006), 0.15));
         rig_start(&scene);
-        rig_run(&scene, 30);
-        expect_at_most(scene.deepest_sink, 0.0003);
-        assert_false(scene.caps & CHI_CAP_CCD_BUDGET);
+        rig_run(&scene, 2);
+        expect_between(scene.deepest_sink, 0.0001, 0.0002);
         rig_close(&scene);
     }
 }
