@@ -48,8 +48,8 @@
 #define RESIDUAL_FULL_TRAVEL 0.5
 /* ...down to this share of it. */
 #define RESIDUAL_FAST_SHARE 0.15
-/* m/s: the residual of an impact is in proportion to its speed, and is the full one at this. */
-#define RESIDUAL_FULL_IMPACT 2.0
+/* m/s: each further approach of this much, after the first, allows one whole residual. */
+#define RESIDUAL_CRASH_SPEED 2.0
 /* m/s^2: a crushed body's contact forces grow without end, so no more than this is remembered. */
 #define REMEMBERED_ACCELERATION 1e4
 
