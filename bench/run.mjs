@@ -16,8 +16,13 @@ A missed target does not change the exit status: times depend on the machine and
 
 function readOptions() {
   const text = (fallback) => ({ type: 'string', default: fallback });
+  const flag = { type: 'boolean' };
   try {
-    const { values } = parseArgs({ options: { only: text(''), peers: text('run'), repeats: text('5'), write: { type: 'boolean' } } });
+    const { values } = parseArgs({ options: { only: text(''), peers: text('run'), repeats: text('5'), write: flag, help: flag } });
+    if (values.help) {
+      console.log(USAGE);
+      return process.exit(0);
+    }
     const rows = ROWS.filter(({ id }) => new RegExp(values.only).test(id));
     const whole = rows.length === ROWS.length && values.peers === 'run';
     if (rows.length && ['run', 'reuse', 'skip'].includes(values.peers) && /^[1-9]\d*$/.test(values.repeats) && (whole || !values.write)) {
