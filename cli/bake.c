@@ -31,7 +31,7 @@ static bool is_same_file(const char *path, const char *other) {
 }
 
 static int bake_model(const bake_arguments *given, model_file *model, track_file *result) {
-    bool baked = chi_track_is_baked(model->source.bytes, model->source.size);
+    bool baked = chi_is_baked_track(model->source.bytes, model->source.size);
     if ((!baked && is_same_file(given->source, given->output)) || is_same_file(given->tags, given->output)) {
         return cli_refuse("%s: the bake would replace its own input; give --output another name", given->output);
     }

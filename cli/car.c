@@ -15,29 +15,29 @@ static void print_json(const chi_car_info *info) {
     report out = cli_report_begin(stdout);
     cli_report_text(&out, "name", info->name);
     cli_report_number(&out, "mass_kg", info->mass);
-    cli_report_count(&out, "wheels", info->wheels);
-    cli_report_count(&out, "round_wheels", info->round_wheels);
-    cli_report_count(&out, "rollers", info->rollers);
-    cli_report_count(&out, "blades", info->blades);
-    cli_report_count(&out, "projectiles", info->projectiles);
-    cli_report_count(&out, "colliders", info->colliders);
-    cli_report_count(&out, "enclosed", info->enclosed);
+    cli_report_count(&out, "wheels", info->wheel_count);
+    cli_report_count(&out, "round_wheels", info->round_wheel_count);
+    cli_report_count(&out, "rollers", info->roller_count);
+    cli_report_count(&out, "blades", info->blade_count);
+    cli_report_count(&out, "projectiles", info->projectile_count);
+    cli_report_count(&out, "colliders", info->collider_count);
+    cli_report_count(&out, "enclosed", info->enclosed_count);
     cli_report_object(&out, "bounds");
-    cli_report_vector(&out, "min", info->low);
-    cli_report_vector(&out, "max", info->high);
+    cli_report_vector(&out, "min", info->min);
+    cli_report_vector(&out, "max", info->max);
     cli_report_end(&out);
 }
 
 static void print_table(const chi_car_info *info) {
-    vec3 size = mul(sub(info->high, info->low), 1000);
+    vec3 size = mul(sub(info->max, info->min), 1000);
     printf("name         %s\n", info->name);
     printf("mass         %.1f g\n", 1000 * info->mass);
     printf("size         %.0f mm long, %.0f wide, %.0f high\n", size.z, size.x, size.y);
-    printf("wheels       %u, of which %u round\n", info->wheels, info->round_wheels);
-    printf("rollers      %u\n", info->rollers);
-    printf("blades       %u\n", info->blades);
-    printf("projectiles  %u\n", info->projectiles);
-    printf("shapes       %u solid, %u of mass alone\n", info->colliders, info->enclosed);
+    printf("wheels       %u, of which %u round\n", info->wheel_count, info->round_wheel_count);
+    printf("rollers      %u\n", info->roller_count);
+    printf("blades       %u\n", info->blade_count);
+    printf("projectiles  %u\n", info->projectile_count);
+    printf("shapes       %u solid, %u of mass alone\n", info->collider_count, info->enclosed_count);
 }
 
 static int run(const void *given) {

@@ -39,8 +39,8 @@ typedef struct meeting {
 static chi_status create_race(meeting *meet, chi_error *error) {
     const meeting_arguments *arguments = meet->arguments;
     chi_race_def def = cli_race_def(&arguments->race, &arguments->settings, meet->track.track, &meet->cars);
-    if (def.laps == CHI_NONE) {
-        def.laps = arguments->frames == CHI_NONE ? DEFAULT_LAPS : 0;
+    if (def.lap_count == CHI_NONE) {
+        def.lap_count = arguments->frames == CHI_NONE ? DEFAULT_LAPS : 0;
     }
     CHI_TRY(cli_pool_start(&meet->pool, arguments->threads, error));
     meet->stage = chi_stage_create(&def, NULL, error);
@@ -51,7 +51,10 @@ static chi_status create_race(meeting *meet, chi_error *error) {
     if (!meet->race || !arguments->rollback) {
         return meet->race ? CHI_OK : error->status;
     }
-    chi_rollback_def self_test = {.race = meet->race, .window = arguments->rollback, .self_test = arguments->rollback};
+    chi_rollback_def self_test = chi_default_rollback_def();
+    self_test.race = meet->race;
+    self_test.window = self_test.self_test = arguments->rollback;
+    self_test.history = 0;
     meet->peer = chi_rollback_create(&self_test, NULL, error);
     return meet->peer ? CHI_OK : error->status;
 }
@@ -84,7 +87,7 @@ static chi_status run_frames(meeting *meet, chi_error *error) {
     bool open_ended = arguments->frames == CHI_NONE;
     uint64_t last = open_ended ? cli_frame_limit(meet->race, arguments->race.speed) : arguments->frames;
     chi_race_info info = chi_race_get_info(meet->race);
-    double expected = open_ended ? info.laps * info.lap_length / arguments->race.speed * CHI_FRAMES_PER_SECOND : 0;
+    double expected = open_ended ? info.lap_count * info.lap_length / arguments->race.speed * CHI_FRAMES_PER_SECOND : 0;
     progress display = cli_progress_begin("racing");
     chi_status status = CHI_OK;
     while (status == CHI_OK && info.frame < last && info.finished_count < info.car_count) {

@@ -13,7 +13,7 @@ chi_race_def cli_race_def(const race_arguments *arguments, const setting_argumen
     for (uint32_t i = 0; cars->count && i < def.car_count; i++) {
         def.cars[i] = cars->items[i % cars->count];
     }
-    def.laps = arguments->laps;
+    def.lap_count = arguments->laps;
     def.top_speed = arguments->speed;
     def.seed = arguments->seed;
     def.settings = cli_apply_settings(def.settings, settings);
@@ -23,6 +23,6 @@ chi_race_def cli_race_def(const race_arguments *arguments, const setting_argumen
 
 uint64_t cli_frame_limit(const chi_race *race, double speed) {
     chi_race_info info = chi_race_get_info(race);
-    double frames = (4 * info.laps * info.lap_length / speed + 30) * CHI_FRAMES_PER_SECOND;
+    double frames = (4 * info.lap_count * info.lap_length / speed + 30) * CHI_FRAMES_PER_SECOND;
     return frames < UINT32_MAX ? (uint64_t)frames : UINT32_MAX;
 }

@@ -97,7 +97,8 @@ static chi_status step(simulation *sim, chi_error *error) {
 }
 
 static chi_status run_frames(simulation *sim, chi_error *error) {
-    uint32_t last = sim->arguments->frames == CHI_NONE ? chi_scene_get_info(sim->scene).frames : sim->arguments->frames;
+    uint32_t last =
+        sim->arguments->frames == CHI_NONE ? chi_scene_get_info(sim->scene).frame_count : sim->arguments->frames;
     if (sim->arguments->rollback) {
         CHI_TRY(start_self_test(sim, error));
     }

@@ -20,7 +20,7 @@ chi_track *cli_track_bake(model_file *model, file_bytes *baked) {
 static bool read_or_bake(const char *path, file_bytes *baked) {
     model_file model;
     bool done = cli_model_open(&model, path, NULL);
-    if (done && chi_track_is_baked(model.source.bytes, model.source.size)) {
+    if (done && chi_is_baked_track(model.source.bytes, model.source.size)) {
         *baked = model.source;
         model.source.bytes = NULL;
     } else if (done) {
@@ -70,30 +70,31 @@ void cli_track_report(const chi_track *track, report *out) {
     chi_track_info info = chi_track_get_info(track);
     cli_report_text(out, "cid", info.cid);
     cli_report_count(out, "bake_version", info.bake_version);
-    cli_report_count(out, "source_triangles", info.source_triangles);
+    cli_report_count(out, "source_triangles", info.source_triangle_count);
     cli_report_object(out, "bounds");
-    cli_report_vector(out, "min", info.low);
-    cli_report_vector(out, "max", info.high);
+    cli_report_vector(out, "min", info.min);
+    cli_report_vector(out, "max", info.max);
     cli_report_close(out);
-    cli_report_count(out, "solid_triangles", info.solid_triangles);
-    cli_report_count(out, "pieces", info.pieces);
-    cli_report_count(out, "groups", info.groups);
-    cli_report_count(out, "regions", info.regions);
-    cli_report_count(out, "entities", info.entities);
-    cli_report_count(out, "magnets", info.magnets);
-    cli_report_count(out, "route_points", info.route_points);
-    cli_report_count(out, "checkpoints", info.checkpoints);
-    cli_report_count(out, "kill_volumes", info.kill_volumes);
+    cli_report_count(out, "solid_triangles", info.solid_triangle_count);
+    cli_report_count(out, "pieces", info.piece_count);
+    cli_report_count(out, "groups", info.group_count);
+    cli_report_count(out, "regions", info.region_count);
+    cli_report_count(out, "entities", info.entity_count);
+    cli_report_count(out, "magnets", info.magnet_count);
+    cli_report_count(out, "route_points", info.route_point_count);
+    cli_report_count(out, "checkpoints", info.checkpoint_count);
+    cli_report_count(out, "kill_volumes", info.kill_volume_count);
 }
 
 void cli_track_print(const chi_track *track) {
     chi_track_info info = chi_track_get_info(track);
     printf("cid        %s\n", info.cid);
-    printf("size       %.4g x %.4g m, %.4g m high\n", info.high.x - info.low.x, info.high.z - info.low.z,
-           info.high.y - info.low.y);
-    printf("triangles  %u drawn, %u solid after clean-up\n", info.source_triangles, info.solid_triangles);
-    printf("surface    pieces %u, groups %u, material regions %u\n", info.pieces, info.groups, info.regions);
-    printf("entities   %u, free magnets %u\n", info.entities, info.magnets);
-    printf("route      points %u, checkpoints %u, kill volumes %u\n", info.route_points, info.checkpoints,
-           info.kill_volumes);
+    printf("size       %.4g x %.4g m, %.4g m high\n", info.max.x - info.min.x, info.max.z - info.min.z,
+           info.max.y - info.min.y);
+    printf("triangles  %u drawn, %u solid after clean-up\n", info.source_triangle_count, info.solid_triangle_count);
+    printf("surface    pieces %u, groups %u, material regions %u\n", info.piece_count, info.group_count,
+           info.region_count);
+    printf("entities   %u, free magnets %u\n", info.entity_count, info.magnet_count);
+    printf("route      points %u, checkpoints %u, kill volumes %u\n", info.route_point_count, info.checkpoint_count,
+           info.kill_volume_count);
 }

@@ -46,7 +46,7 @@ typedef struct trial {
 static void count_laps(const chi_race *race, const chi_race_output *output, double *measures) {
     for (uint32_t i = 0; i < output->event_count; i++) {
         chi_car_state car;
-        if (output->events[i].type == CHI_RACE_LAP &&
+        if (output->events[i].type == CHI_RACE_EVENT_LAP &&
             chi_race_get_car(race, output->events[i].car, &car, NULL) == CHI_OK) {
             bool best = measures[MEASURE_LAPS] == 0 || car.last_lap_time < measures[MEASURE_BEST_LAP];
             measures[MEASURE_BEST_LAP] = best ? car.last_lap_time : measures[MEASURE_BEST_LAP];
@@ -79,7 +79,7 @@ static race_result run_race(chi_race *race, const race_arguments *rules) {
         measures[MEASURE_DEEPEST_SINK] = most(measures[MEASURE_DEEPEST_SINK], output.physics.deepest_sink);
         count_laps(race, &output, measures);
         for (uint32_t i = 0; i < output.event_count; i++) {
-            if (output.events[i].type == CHI_RACE_FINISH) {
+            if (output.events[i].type == CHI_RACE_EVENT_FINISH) {
                 count_car(race, output.events[i].car, true, measures);
             }
         }

@@ -3,7 +3,7 @@ import { load } from 'chicane';
 
 const chicane = await load();
 const track = chicane.bake(await readFile(process.argv[2]));
-const race = chicane.createRace({ track, cars: 2, laps: 1 });
+const race = chicane.createRace({ track, cars: 2, lapCount: 1 });
 
 while (race.getInfo().finishedCount < 2) {
   for (const event of race.step([{ throttle: 255 }, { throttle: 230 }]).events) {

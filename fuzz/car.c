@@ -22,8 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     chi_car *car = chi_car_read(bytes, size, NULL, fuzz_allocator(), &error);
     if (car) {
         chi_car_info info = chi_car_get_info(car);
-        FUZZ_REQUIRE(info.wheels > 0 && info.mass > 0 && is_finite(info.mass));
-        FUZZ_REQUIRE(vec3_is_finite(info.low) && vec3_is_finite(info.high));
+        FUZZ_REQUIRE(info.wheel_count > 0 && info.mass > 0 && is_finite(info.mass));
+        FUZZ_REQUIRE(vec3_is_finite(info.min) && vec3_is_finite(info.max));
         require_round_trip(car);
     } else {
         fuzz_require_refusal(&error);

@@ -11,7 +11,7 @@
 
 enum { CAPACITY = 1 << 16, SIZE_OFFSET = 12, PREFIX_SIZE = 16, CHECKSUM_SIZE = 8 };
 
-static const chi_input ATTACK[2] = {{255, 0, CHI_FIRE_LAUNCHER}, {255, 0, 0}};
+static const chi_input ATTACK[2] = {{.throttle = 255, .fire = CHI_FIRE_LAUNCHER}, {.throttle = 255}};
 
 static chi_race *race;
 static uint8_t sound[CAPACITY];

@@ -1,8 +1,8 @@
 /* Values, errors and memory: what every part of the API shares. Units are SI and Y is up.
  *
  * No struct ever changes its size or moves a field. One that may gain fields ends in `reserved`, from which later
- * releases take them. Start a definition from its chi_default_ function and leave `reserved` alone: the program then
- * gets each new field's default without being rebuilt. Enumerations may gain values. */
+ * releases take them. Start a definition from its chi_default_ function, or zeroed if it has none, and leave `reserved`
+ * alone: the program then gets each new field's default without being rebuilt. Enumerations may gain values. */
 #ifndef CHICANE_BASE_H
 #define CHICANE_BASE_H
 

@@ -25,13 +25,13 @@ CHI_API void chi_car_destroy(chi_car *car);
 
 typedef struct chi_car_info {
     char name[64];
-    double mass;         /* kg, without projectiles */
-    chi_point low, high; /* the bounds of all that collides, at any angle of the hinges */
-    uint32_t wheels;
-    uint32_t round_wheels; /* those that touch the road with cylinders and spheres alone */
-    uint32_t rollers, blades, projectiles;
-    uint32_t colliders;
-    uint32_t enclosed; /* shapes that add mass and touch nothing; they are not among the colliders */
+    double mass;        /* kg, without projectiles */
+    chi_point min, max; /* the bounds of all that collides, at any angle of the hinges */
+    uint32_t wheel_count;
+    uint32_t round_wheel_count; /* those that touch the road with cylinders and spheres alone */
+    uint32_t roller_count, blade_count, projectile_count;
+    uint32_t collider_count;
+    uint32_t enclosed_count; /* shapes that add mass and touch nothing; they are not among the colliders */
     uint64_t reserved[4];
 } chi_car_info;
 

@@ -97,7 +97,7 @@ typedef enum chi_shape_type {
     CHI_SHAPE_MESH = 5 /* two-sided, with no thickness; not on dynamic bodies or sensors */
 } chi_shape_type;
 
-/* Only the fields of its type are read. Arrays are copied by the call that takes them. */
+/* Start it zeroed. Only the fields of its type are read. Arrays are copied by the call that takes them. */
 typedef struct chi_shape {
     chi_shape_type type;
     double radius;           /* sphere, capsule, cylinder */
@@ -107,6 +107,7 @@ typedef struct chi_shape {
     uint32_t point_count;
     const uint32_t *indices; /* mesh: three to a triangle */
     uint32_t triangle_count;
+    uint64_t reserved[2];
 } chi_shape;
 
 /* Friction and restitution combine by average, or by minimum if either side asks for that.
@@ -176,6 +177,7 @@ typedef struct chi_magnet_def {
 
 CHI_API chi_settings chi_default_settings(void);
 CHI_API chi_body_def chi_default_body_def(void);
+CHI_API chi_material chi_default_material(void);
 CHI_API chi_collider_def chi_default_collider_def(void);
 CHI_API chi_hinge_def chi_default_hinge_def(void);
 CHI_API chi_magnet_def chi_default_magnet_def(void);

@@ -15,6 +15,7 @@ typedef struct chi_hit {
     double fraction; /* of the translation; 0 if it starts in overlap */
     chi_point point;
     chi_vec3 normal; /* out of the collider */
+    uint64_t reserved[2];
 } chi_hit;
 
 CHI_API chi_status chi_world_cast_ray(const chi_world *world, chi_point origin, chi_vec3 translation, uint32_t mask,

@@ -20,7 +20,7 @@ typedef struct chi_race_def {
     const chi_track *track;            /* it must have a route */
     const chi_car *cars[CHI_MAX_CARS]; /* in grid order; NULL is the reference car */
     uint32_t car_count;                /* 1 to CHI_MAX_CARS */
-    uint32_t laps;                     /* to the finish; with 0 nobody ever finishes */
+    uint32_t lap_count;                /* to the finish; with 0 nobody ever finishes */
     double top_speed;                  /* m/s, up to 200, that the wheels are asked for at full throttle */
     uint32_t seed;                     /* 0 is the exact grid; others rotate the lanes and nudge each car */
     chi_settings settings;             /* with the debris mode */
@@ -45,21 +45,22 @@ typedef enum chi_fire {
     CHI_FIRE_BLADE = 2     /* drives the blades */
 } chi_fire;
 
-/* One car's controls for one frame. Every value is valid. With no throttle or brake it coasts. */
+/* One car's controls for one frame. Start it zeroed; with no throttle or brake the car coasts. */
 typedef struct chi_input {
     uint8_t throttle; /* 255 asks for the top speed */
     uint8_t brake;    /* 255 holds the wheels with all the motors' torque; it overrides the throttle */
-    uint8_t fire;     /* chi_fire bits */
+    uint8_t fire;     /* chi_fire bits; the others are reserved, so leave them 0 */
+    uint8_t reserved[5];
 } chi_input;
 
 typedef enum chi_race_event_type {
-    CHI_RACE_CHECKPOINT = 0, /* `index` is the checkpoint, counted along the route */
-    CHI_RACE_LAP = 1,        /* `index` is the number of laps done */
-    CHI_RACE_FINISH = 2,     /* `index` is the place */
-    CHI_RACE_RESPAWN = 3,    /* `index` is a chi_respawn_cause */
-    CHI_RACE_TURN_AROUND = 4,
-    CHI_RACE_SHOT = 5, /* `index` is the car's projectile */
-    CHI_RACE_BREAK = 6 /* `index` is the entity; `car` is CHI_NONE unless a car or its shot did it */
+    CHI_RACE_EVENT_CHECKPOINT = 0, /* `index` is the checkpoint, counted along the route */
+    CHI_RACE_EVENT_LAP = 1,        /* `index` is the number of laps done */
+    CHI_RACE_EVENT_FINISH = 2,     /* `index` is the place */
+    CHI_RACE_EVENT_RESPAWN = 3,    /* `index` is a chi_respawn_cause */
+    CHI_RACE_EVENT_TURN_AROUND = 4,
+    CHI_RACE_EVENT_SHOT = 5, /* `index` is the car's projectile */
+    CHI_RACE_EVENT_BREAK = 6 /* `index` is the entity; `car` is CHI_NONE unless a car or its shot did it */
 } chi_race_event_type;
 
 typedef enum chi_respawn_cause {
@@ -72,6 +73,7 @@ typedef struct chi_race_event {
     chi_race_event_type type;
     uint32_t car, index;
     chi_point point;
+    uint64_t reserved[2];
 } chi_race_event;
 
 /* Both lists of events are the race's, until it next steps or restores. */
@@ -87,7 +89,7 @@ CHI_API chi_race_output chi_race_step(chi_race *race, const chi_input *inputs);
 
 typedef struct chi_race_info {
     uint64_t frame;
-    uint32_t car_count, entity_count, laps;
+    uint32_t car_count, entity_count, lap_count;
     uint32_t finished_count;
     uint32_t active_fragments; /* that have a body in the physics now */
     double lap_length;         /* m along the route */
@@ -97,8 +99,9 @@ typedef struct chi_race_info {
 
 CHI_API chi_race_info chi_race_get_info(const chi_race *race);
 
-/* Both are the race's. Use them to read bodies and make queries. A change made to the world is
- * saved and hashed with the race, so every peer must make it. */
+/* Both are the race's. Use them to read bodies and make queries. Never step, restore or upgrade the
+ * world, or give it to a rollback peer: the rules would be left at another frame. Any other change
+ * to it is saved and hashed with the race, so every peer must make it. */
 CHI_API chi_world *chi_race_world(const chi_race *race);
 CHI_API const chi_model *chi_race_model(const chi_race *race);
 
@@ -132,6 +135,7 @@ typedef struct chi_fragment_state {
     bool active;      /* its body is in the physics */
     double opacity;   /* 0 before the break and once it has faded */
     chi_pose pose;    /* of the entity's frame as this fragment carries it: at the break, the entity's pose */
+    uint64_t reserved[2];
 } chi_fragment_state;
 
 CHI_API chi_status chi_race_get_car(const chi_race *race, uint32_t car, chi_car_state *state, chi_error *error);

@@ -82,6 +82,7 @@ typedef struct chi_verdict {
     chi_verdict_type type;
     uint64_t frame;                        /* the first that differs, or else the last */
     uint64_t recorded_hash, computed_hash; /* of that frame */
+    uint64_t reserved[2];
 } chi_verdict;
 
 /* Resimulates every frame that plays. Another physics version is a CHI_ERROR_VERSION. */

@@ -26,7 +26,7 @@ CHI_API void chi_stage_destroy(chi_stage *stage);
 CHI_API chi_race *chi_stage_create_race(const chi_stage *stage, const chi_workers *workers,
                                         const chi_allocator *allocator, chi_error *error);
 
-typedef enum chi_item_kind {
+typedef enum chi_item_type {
     CHI_ITEM_CHASSIS = 0,
     CHI_ITEM_WHEEL = 1,      /* turns about its local X */
     CHI_ITEM_ROLLER = 2,     /* turns about its local Y */
@@ -34,11 +34,11 @@ typedef enum chi_item_kind {
     CHI_ITEM_PROJECTILE = 4, /* a plain ball, which is not turned */
     CHI_ITEM_ENTITY = 5,
     CHI_ITEM_FRAGMENT = 6
-} chi_item_kind;
+} chi_item_type;
 
 /* Items come in this order: each car's chassis, other parts and projectiles; the entities; their fragments. */
 typedef struct chi_item {
-    chi_item_kind kind;
+    chi_item_type type;
     uint32_t owner; /* the car, or the entity */
     /* For an entity and its fragments, the entity's node in the baked glTF; else CHI_NONE. An entity is drawn by its
      * node and all below it, but for other entities, moved by (its pose in the frame) x inverse(rest). */
@@ -46,17 +46,20 @@ typedef struct chi_item {
     chi_pose rest;                     /* a part in its car; an entity in the world; a fragment in its entity */
     double belt_speed;                 /* m/s along an entity's local -Z */
     uint32_t first_shape, shape_count; /* an entity has none */
+    uint64_t reserved[2];
 } chi_item;
 
 typedef struct chi_item_shape {
     chi_shape shape; /* any but a mesh */
     chi_pose pose;   /* in the item */
     uint32_t colour; /* 0xRRGGBB in sRGB; CHI_NONE on a fragment, which looks like its entity */
+    uint64_t reserved[2];
 } chi_item_shape;
 
 typedef struct chi_stage_car {
     char name[64];    /* UTF-8 from the car's author */
     uint32_t chassis; /* its first item */
+    uint64_t reserved[2];
 } chi_stage_car;
 
 /* The arrays are the stage's. */
@@ -72,7 +75,7 @@ typedef struct chi_stage_info {
     const uint8_t *description; /* the track's CID, the cars, the rules and the settings, for chi_stage_open */
     size_t description_size;
     uint32_t first_entity, entity_count; /* entity i is item first_entity + i */
-    uint32_t laps;
+    uint32_t lap_count;
     double top_speed;
     chi_settings settings;
     uint64_t reserved[4];
@@ -100,6 +103,7 @@ typedef struct chi_standing {
     double speed;                                     /* m/s of the chassis */
     double distance;                                  /* m along the route from the start line */
     double finish_time, last_lap_time, best_lap_time; /* s; 0 until there is one */
+    uint64_t reserved[2];
 } chi_standing;
 
 /* The arrays are the frame's and never move, so they may be looked up once and read after every fill. */

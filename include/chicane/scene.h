@@ -20,7 +20,7 @@ CHI_API void chi_scene_destroy(chi_scene *scene);
 
 typedef struct chi_scene_info {
     chi_settings settings;
-    uint32_t frames; /* how long the file asks to be run */
+    uint32_t frame_count; /* how long the file asks to be run */
     uint32_t body_count;
     const chi_body_def *bodies; /* the scene's; a body's place here is its id in the model */
     uint64_t reserved[2];

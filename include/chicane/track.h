@@ -73,15 +73,17 @@ CHI_API chi_track *chi_track_admit(const void *baked, size_t size, const char *c
 CHI_API void chi_track_destroy(chi_track *track);
 
 /* Whether these bytes claim to be baked. Only admission shows that they are. */
-CHI_API bool chi_track_is_baked(const void *bytes, size_t size);
+CHI_API bool chi_is_baked_track(const void *bytes, size_t size);
 
 typedef struct chi_track_info {
     char cid[CHI_CID_SIZE];
-    uint32_t bake_version;     /* of the file */
-    uint32_t source_triangles; /* in the default scene, as placed, before clean-up */
-    chi_point low, high;       /* the bounds of those */
-    uint32_t solid_triangles;  /* after clean-up */
-    uint32_t pieces, groups, regions, entities, magnets, route_points, checkpoints, kill_volumes;
+    uint32_t bake_version;          /* of the file */
+    uint32_t source_triangle_count; /* in the default scene, as placed, before clean-up */
+    chi_point min, max;             /* the bounds of those */
+    uint32_t solid_triangle_count;  /* after clean-up */
+    uint32_t piece_count, group_count, region_count, entity_count;
+    uint32_t magnet_count; /* those that belong to no entity */
+    uint32_t route_point_count, checkpoint_count, kill_volume_count;
     uint64_t reserved[4];
 } chi_track_info;
 

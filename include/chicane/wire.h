@@ -1,6 +1,7 @@
 /* The spectator wire: one message for each render frame, either a key frame, which stands alone, or
  * a delta, which needs the message before it. A message places the items of a stage that both ends
- * already have, and cannot add any. Only creating allocates. */
+ * already have, and cannot add any. Poses are quantised, by steps that docs/wire.md gives for each
+ * version of the wire. Only creating allocates. */
 #ifndef CHICANE_WIRE_H
 #define CHICANE_WIRE_H
 
@@ -12,14 +13,6 @@ extern "C" {
 
 /* No message of any stage is larger. */
 #define CHI_MAX_WIRE_BYTES 32768
-
-/* The most by which a decoded pose differs from the encoded one: metres of distance, radians of turn.
- * Entities and visual debris are rebuilt from the frame number, and are exact. */
-#define CHI_WIRE_POSITION_ERROR 0.00011 /* a chassis or a projectile */
-#define CHI_WIRE_ROTATION_ERROR 0.00025
-#define CHI_WIRE_HINGE_ERROR 0.0124 /* a part's angle on its chassis */
-#define CHI_WIRE_DEBRIS_POSITION_ERROR 0.00085
-#define CHI_WIRE_DEBRIS_ROTATION_ERROR 0.016
 
 typedef struct chi_wire_encoder chi_wire_encoder;
 typedef struct chi_wire_decoder chi_wire_decoder;

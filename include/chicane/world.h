@@ -63,12 +63,12 @@ typedef enum chi_cap {
 typedef struct chi_step_output {
     const chi_event *events; /* in order of time; the world's, until it next steps or restores */
     uint32_t event_count;
-    uint32_t caps;       /* the chi_cap bits that bit */
-    uint32_t hits;       /* sweeps that cut a move short */
-    uint32_t stops;      /* times that an island ran out of budget */
-    double lost_time;    /* s, summed over those stops */
-    double deepest_sink; /* m: the deepest contact that was solved */
-    uint32_t solves, iterations;
+    uint32_t caps;               /* the chi_cap bits that bit */
+    uint32_t hits;               /* sweeps that cut a move short */
+    uint32_t stops;              /* times that an island ran out of budget */
+    double lost_time;            /* s, summed over those stops */
+    double deepest_sink;         /* m: the deepest contact that was solved */
+    uint32_t solves, iterations; /* diagnostics: what they count may change with any release */
     uint64_t reserved[4];
 } chi_step_output;
 
@@ -82,6 +82,7 @@ typedef struct chi_body_state {
     chi_vec3 velocity; /* of its centre of mass */
     chi_vec3 spin;     /* in world axes */
     bool enabled;
+    uint64_t reserved[2];
 } chi_body_state;
 
 typedef struct chi_hinge_state {
@@ -124,6 +125,7 @@ typedef struct chi_contact {
     chi_point point; /* the centre of pressure */
     chi_vec3 normal; /* from the other collider toward the first */
     double force;    /* N along the normal, without impacts */
+    uint64_t reserved[2];
 } chi_contact;
 
 /* Writes up to `capacity` of the lasting contacts, and returns how many there are. */

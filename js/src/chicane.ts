@@ -101,7 +101,7 @@ export class Chicane {
       if (c.isRecording(at, size)) {
         return 'recording';
       }
-      return c.trackIsBaked(at, size) ? 'baked-track' : 'other';
+      return c.isBakedTrack(at, size) ? 'baked-track' : 'other';
     });
   }
 

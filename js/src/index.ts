@@ -5,7 +5,6 @@ export { join } from './net/client.js';
 export { RefusalError } from './net/link.js';
 export { FIRE_BLADE, FIRE_LAUNCHER } from './race.js';
 export { NONE } from './simulation.js';
-export { WIRE_PRECISION } from './wire.js';
 export { POSE_STRIDE, VELOCITY_STRIDE } from './world.js';
 
 export type { BodyOptions, Builder, ColliderOptions, HingeOptions, MagnetOptions } from './builder.js';

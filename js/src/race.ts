@@ -11,7 +11,7 @@ import { Track } from './track.js';
 import { World } from './world.js';
 
 /** Peers must agree on all of it. The defaults are one reference car, 3 laps, 2.5 m/s and seed 0. */
-export interface RaceOptions extends Options<Pick<abi.RaceDef, 'laps' | 'topSpeed' | 'seed' | 'settings'>> {
+export interface RaceOptions extends Options<Pick<abi.RaceDef, 'lapCount' | 'topSpeed' | 'seed' | 'settings'>> {
   /** It must have a route. */
   track: Track;
   /** Up to eight, in grid order, where null is the reference car; or a number of reference cars. */

@@ -42,7 +42,7 @@ export class Stage extends Resource {
   readonly entityCount: number;
   /** The glTF nodes of trigger volumes, which are not drawn. */
   readonly hiddenNodes: readonly number[];
-  readonly laps: number;
+  readonly lapCount: number;
   readonly topSpeed: number;
   readonly settings: Readonly<abi.Settings>;
   /** The track's CID, the cars, the rules and the settings: what another machine needs for `openStage`. */
@@ -61,7 +61,7 @@ export class Stage extends Resource {
     this.firstEntity = info.firstEntity;
     this.entityCount = info.entityCount;
     this.hiddenNodes = native.readAll(u32, info.hiddenNodes, info.hiddenNodeCount);
-    this.laps = info.laps;
+    this.lapCount = info.lapCount;
     this.topSpeed = info.topSpeed;
     this.settings = info.settings;
     this.description = native.memory.copyOut(info.description, info.descriptionSize);

@@ -9,15 +9,6 @@ export interface WireMessage {
   key: boolean;
 }
 
-/** The most by which a decoded pose differs from the encoded one, in metres and radians. */
-export const WIRE_PRECISION = {
-  position: abi.WIRE_POSITION_ERROR,
-  rotation: abi.WIRE_ROTATION_ERROR,
-  hinge: abi.WIRE_HINGE_ERROR,
-  debrisPosition: abi.WIRE_DEBRIS_POSITION_ERROR,
-  debrisRotation: abi.WIRE_DEBRIS_ROTATION_ERROR,
-} as const;
-
 /** Turns render frames into messages for spectators. */
 export class WireEncoder extends Resource {
   /** @internal */

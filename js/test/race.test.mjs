@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
-import { FIRE_BLADE, FIRE_LAUNCHER, NONE, POSE_STRIDE, WIRE_PRECISION, load } from 'chicane';
+import { FIRE_BLADE, FIRE_LAUNCHER, NONE, POSE_STRIDE, load } from 'chicane';
 
 import { BALL, near, range, refuses, root, trackSource, vec, worldOf } from './support.mjs';
 
@@ -26,8 +26,8 @@ test('a bake takes options, and reports progress and warnings', () => {
   const changed = chicane.bake(trackSource('circuit'), { scale: 2, ignore: ['walls'], tags: { road: { fricton: 1 } } });
   assert.ok(fractions.length > 1);
   assert.deepEqual(fractions, fractions.toSorted((a, b) => a - b));
-  near(changed.info.high.x, 2 * plain.info.high.x, 1e-4);
-  assert.ok(changed.info.solidTriangles < plain.info.solidTriangles);
+  near(changed.info.max.x, 2 * plain.info.max.x, 1e-4);
+  assert.ok(changed.info.solidTriangleCount < plain.info.solidTriangleCount);
   assert.match(changed.warnings.join(), /fricton/);
 });
 
@@ -40,7 +40,7 @@ test('an exception in a callback reaches the caller, and the module goes on', ()
 test('a race has the hash that the native program computes', () => {
   const program = fileURLToPath(new URL('build/chicane', root));
   const native = JSON.parse(execFileSync(program, ['race', 'works', '--cars', '2', '--frames', '240', '--json'], { stdio: 'pipe' }));
-  const race = chicane.createRace({ track, cars: 2, laps: 0 });
+  const race = chicane.createRace({ track, cars: 2, lapCount: 0 });
   const flatOut = { ...GO, fire: FIRE_LAUNCHER | FIRE_BLADE };
   range(240).forEach(() => race.step([flatOut, flatOut]));
   assert.equal(race.hash(), native.hash);
@@ -49,12 +49,12 @@ test('a race has the hash that the native program computes', () => {
 
 test('cars, entities and fragments can be looked at, and weapons fire', () => {
   const car = chicane.builtinCar('heavy+blade+launcher');
-  const race = chicane.createRace({ track, cars: [car, null], laps: 2, settings: { debrisMode: 'physical' } });
+  const race = chicane.createRace({ track, cars: [car, null], lapCount: 2, settings: { debrisMode: 'physical' } });
   const { events } = race.step([{ fire: FIRE_LAUNCHER | FIRE_BLADE }, {}]);
-  const { laps, entityCount } = race.getInfo();
+  const { lapCount, entityCount } = race.getInfo();
   const breakable = range(entityCount).find((entity) => race.getEntity(entity).fragmentCount > 0);
 
-  assert.deepEqual([car.info.blades, laps, race.model.settings.debrisMode], [1, 2, 'physical']);
+  assert.deepEqual([car.info.bladeCount, lapCount, race.model.settings.debrisMode], [1, 2, 'physical']);
   assert.deepEqual(events.map(({ type, car }) => [type, car]), [['shot', 0]]);
   assert.ok(race.world.getBody(race.getCar(0).firstProjectile).enabled);
   assert.notEqual(race.getFragment(breakable, 0).body, NONE);
@@ -129,7 +129,7 @@ test("a spectator's frames are the host's, within the wire's precision", async (
   assert.deepEqual(seen.getStandings().map(({ place }) => place).sort(), [1, 2]);
   for (const { chassis } of stage.cars) {
     const offsets = range(3).map((axis) => seen.poses[chassis * POSE_STRIDE + axis] - frame.poses[chassis * POSE_STRIDE + axis]);
-    near(Math.hypot(...offsets), 0, WIRE_PRECISION.position);
+    near(Math.hypot(...offsets), 0, 0.00011);
   }
   assert.deepEqual([messages[0].key, messages[1].key, encoder.encode(frame, { key: true }).key], [true, false, true]);
   refuses(() => decoder.decode(messages[0].bytes.subarray(0, -1), seen), 'format');

@@ -23,9 +23,11 @@ chi_body_def chi_default_body_def(void) {
                           .motion = {.axis = {0, 1, 0}, .period = 1}};
 }
 
+chi_material chi_default_material(void) { return (chi_material){.friction = 0.5}; }
+
 chi_collider_def chi_default_collider_def(void) {
     return (chi_collider_def){
-        .rotation = QUAT_IDENTITY, .material = {.friction = 0.5}, .filter = {.category = 1, .mask = UINT32_MAX}};
+        .rotation = QUAT_IDENTITY, .material = chi_default_material(), .filter = {.category = 1, .mask = UINT32_MAX}};
 }
 
 chi_hinge_def chi_default_hinge_def(void) {
@@ -146,6 +148,7 @@ static chi_status check_mesh(const chi_collider_def *def, chi_body_type body_typ
 
 chi_status chi_check_collider(chi_collider_def *def, chi_body_type body_type, chi_error *error) {
     CHI_TRY(CHECK_RESERVED(def, error));
+    CHI_TRY(CHECK_RESERVED(&def->shape, error));
     CHI_TRY(chi_check_whole("shape.type", def->shape.type, CHI_SHAPE_SPHERE, CHI_SHAPE_MESH, error));
     CHI_TRY(chi_check_vector("position", def->position, MAX_COORDINATE, error));
     CHI_TRY(chi_check_rotation("rotation", &def->rotation, error));

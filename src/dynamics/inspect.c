@@ -28,14 +28,21 @@ static chi_body_state read_body(const chi_world *world, uint32_t body) {
     const model_body *plan = &model->bodies[body];
     if (plan->type != CHI_BODY_DYNAMIC) {
         root_state glide = chi_glide(model, &world->state, body, 0);
-        return (chi_body_state){glide.position, glide.rotation, glide.velocity, glide.spin,
-                                body_is_enabled(world, body)};
+        return (chi_body_state){.position = glide.position,
+                                .rotation = glide.rotation,
+                                .velocity = glide.velocity,
+                                .spin = glide.spin,
+                                .enabled = body_is_enabled(world, body)};
     }
     root_state link =
         link_between_steps(world, plan->assembly, plan->link - model->assemblies[plan->assembly].links.first);
     chi_pose pose = pose_mul(root_pose(&link), plan->pose);
     vec3 velocity = add(link.velocity, cross(link.spin, rotate(link.rotation, model->links[plan->link].centre)));
-    return (chi_body_state){pose.position, pose.rotation, velocity, link.spin, body_is_enabled(world, body)};
+    return (chi_body_state){.position = pose.position,
+                            .rotation = pose.rotation,
+                            .velocity = velocity,
+                            .spin = link.spin,
+                            .enabled = body_is_enabled(world, body)};
 }
 
 chi_status chi_world_get_body(const chi_world *world, chi_body_id body, chi_body_state *state, chi_error *error) {
@@ -72,11 +79,11 @@ uint32_t chi_world_get_contacts(const chi_world *world, chi_contact *contacts, u
             const contact_state *known = &world->state.contacts[slot];
             if (contacts && count < capacity) {
                 vec3 centroid = chi_world_part_transform(world, world->model->colliders[known->collider].part).origin;
-                contacts[count] = (chi_contact){{known->collider},
-                                                {known->other},
-                                                add(centroid, vec3_from_floats(known->centre)),
-                                                vec3_from_floats(known->normal),
-                                                known->force};
+                contacts[count] = (chi_contact){.collider = {known->collider},
+                                                .other_collider = {known->other},
+                                                .point = add(centroid, vec3_from_floats(known->centre)),
+                                                .normal = vec3_from_floats(known->normal),
+                                                .force = known->force};
             }
             count++;
         }

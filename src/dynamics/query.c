@@ -10,7 +10,7 @@
 /* m: how far short of touching a shape cast may stop. */
 #define CAST_TOLERANCE 1e-6
 
-static const chi_hit no_hit = {{CHI_NONE}, {CHI_NONE}, 1, {0, 0, 0}, {0, 0, 0}};
+static const chi_hit no_hit = {.collider = {CHI_NONE}, .body = {CHI_NONE}, .fraction = 1};
 
 typedef struct cast {
     survey search; /* first, so that a visitor can get from it to the rest */
@@ -23,7 +23,11 @@ typedef struct cast {
 static void offer_hit(cast *work, uint32_t collider, double fraction, vec3 point, vec3 normal) {
     chi_hit *best = &work->hit;
     if (fraction < best->fraction || (fraction == best->fraction && collider < best->collider.index)) {
-        *best = (chi_hit){{collider}, {work->search.world->model->colliders[collider].body}, fraction, point, normal};
+        *best = (chi_hit){.collider = {collider},
+                          .body = {work->search.world->model->colliders[collider].body},
+                          .fraction = fraction,
+                          .point = point,
+                          .normal = normal};
         work->search.until = fraction;
     }
 }
@@ -87,6 +91,7 @@ static chi_status borrow_hull(const chi_shape *shape, convex *result, chi_error 
 
 static chi_status place_and_survey(cast *work, const chi_shape *shape, chi_pose pose, chi_error *error) {
     CHI_TRY(check_present("the shape", shape, error));
+    CHI_TRY(CHECK_RESERVED(shape, error));
     CHI_TRY(chi_check_vector("pose.position", pose.position, MAX_COORDINATE, error));
     CHI_TRY(chi_check_rotation("pose.rotation", &pose.rotation, error));
     convex *made = &work->shape;

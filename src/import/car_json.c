@@ -87,7 +87,8 @@ static chi_status read_collider_fields(const field_reader *reader, const json_va
                                        arena *memory, car_collider *collider, const named_material **material) {
     car_collider_fields fields = {.common.def = chi_default_collider_def()};
     chi_collider_def *def = &fields.common.def;
-    def->material = (chi_material){.friction = chi_role_defaults(role).friction};
+    def->material = chi_default_material();
+    def->material.friction = chi_role_defaults(role).friction;
     /* The material comes first, since the other keys override it. */
     const json_value *name = chi_json_find(object, "material");
     if (json_is(name, JSON_STRING)) {

@@ -96,24 +96,24 @@ chi_car_info chi_car_get_info(const chi_car *car) {
     const car_description *description = &car->description;
     chi_format(info.name, sizeof info.name, "%s", description->name);
     info.mass = car->mass;
-    info.low = car->extent.low;
-    info.high = car->extent.high;
-    info.projectiles = description->launcher.projectile_count;
+    info.min = car->extent.low;
+    info.max = car->extent.high;
+    info.projectile_count = description->launcher.projectile_count;
 
     bool has_corners[CAR_MAX_PARTS] = {false};
     for (uint32_t i = 0; i < description->collider_count; i++) {
         const car_collider *collider = &description->colliders[i];
-        info.enclosed += collider->mass_only;
+        info.enclosed_count += collider->mass_only;
         has_corners[collider->part] |=
             !collider->mass_only && (collider->shape.type == CHI_SHAPE_BOX || collider->shape.type == CHI_SHAPE_HULL);
     }
-    info.colliders = description->collider_count - info.enclosed;
+    info.collider_count = description->collider_count - info.enclosed_count;
     for (uint32_t i = 0; i < description->part_count; i++) {
         car_role role = description->parts[i].role;
-        info.wheels += role == CAR_WHEEL;
-        info.round_wheels += role == CAR_WHEEL && !has_corners[i];
-        info.rollers += role == CAR_ROLLER;
-        info.blades += role == CAR_BLADE;
+        info.wheel_count += role == CAR_WHEEL;
+        info.round_wheel_count += role == CAR_WHEEL && !has_corners[i];
+        info.roller_count += role == CAR_ROLLER;
+        info.blade_count += role == CAR_BLADE;
     }
     return info;
 }

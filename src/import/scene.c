@@ -10,8 +10,10 @@ chi_scene_info chi_scene_get_info(const chi_scene *scene) {
     if (!scene) {
         return (chi_scene_info){0};
     }
-    return (chi_scene_info){
-        .settings = scene->settings, .frames = scene->frames, .body_count = scene->body_count, .bodies = scene->bodies};
+    return (chi_scene_info){.settings = scene->settings,
+                            .frame_count = scene->frames,
+                            .body_count = scene->body_count,
+                            .bodies = scene->bodies};
 }
 
 /* The builder counts colliders across bodies, so its refusal of one gets the file's name for the place. */

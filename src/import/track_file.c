@@ -153,7 +153,7 @@ chi_track *chi_track_admit(const void *baked, size_t size, const char *cid, cons
     return finish(&model, track, status);
 }
 
-bool chi_track_is_baked(const void *bytes, size_t size) {
+bool chi_is_baked_track(const void *bytes, size_t size) {
     static const char key[] = "\"" EXTENSION "\"";
     gltf_span text;
     gltf_span chunk;

@@ -27,7 +27,7 @@ static chi_body_state body_after(const chi_race *race, chi_body_id first, uint32
 /* A part's angle from its rest, within half a turn. */
 static double hinge_turns(const chi_item *part, quat chassis, quat rotation) {
     quat turn = quat_mul(quat_inverse(quat_mul(chassis, part->rest.rotation)), rotation);
-    return chi_wrap_angle(2 * chi_arctangent(dot(quat_vector(turn), hinge_axis(part->kind)), turn.w)) / (2 * PI);
+    return chi_wrap_angle(2 * chi_arctangent(dot(quat_vector(turn), hinge_axis(part->type)), turn.w)) / (2 * PI);
 }
 
 static void capture_standing(double *values, const chi_car_state *car) {

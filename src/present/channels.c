@@ -1,4 +1,4 @@
-/* These steps and ranges are part of the wire's format, and give the errors that chicane/wire.h states. */
+/* These steps and ranges are part of the wire's format, and give the errors that docs/wire.md states. */
 #include "present/channels.h"
 
 #include "base/trigonometry.h"

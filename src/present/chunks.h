@@ -31,7 +31,7 @@ static inline void write_inputs(byte_writer *writer, const chi_input *inputs, ui
 
 static inline void read_inputs(byte_reader *reader, chi_input *inputs, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        inputs[i].throttle = read_u8(reader);
+        inputs[i] = (chi_input){.throttle = read_u8(reader)};
         inputs[i].brake = read_u8(reader);
         inputs[i].fire = read_u8(reader);
     }

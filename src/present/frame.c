@@ -75,7 +75,7 @@ static void derive_car(chi_render_frame *frame, uint32_t car) {
     show(frame, item++, chassis, 1);
     for (uint32_t i = 1; i < description->part_count; i++, item++) {
         const chi_item *part = &stage->info.items[item];
-        chi_pose turned = {ZERO, chi_quat_about(hinge_axis(part->kind), 2 * PI * *values_of(frame, item))};
+        chi_pose turned = {ZERO, chi_quat_about(hinge_axis(part->type), 2 * PI * *values_of(frame, item))};
         show(frame, item, pose_mul(chassis, pose_mul(part->rest, turned)), 1);
     }
     for (uint32_t i = 0; i < description->launcher.projectile_count; i++, item++) {

@@ -32,6 +32,6 @@ void chi_frame_derive(chi_render_frame *frame);
 chi_status chi_frame_check_stage(const chi_render_frame *frame, const chi_stage *stage, chi_error *error);
 
 /* Of the hinge of a wheel, a roller or a blade, in the part. */
-static inline vec3 hinge_axis(chi_item_kind kind) { return kind == CHI_ITEM_WHEEL ? (vec3){1, 0, 0} : (vec3){0, 1, 0}; }
+static inline vec3 hinge_axis(chi_item_type type) { return type == CHI_ITEM_WHEEL ? (vec3){1, 0, 0} : (vec3){0, 1, 0}; }
 
 #endif

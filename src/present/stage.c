@@ -19,22 +19,22 @@ static uint32_t add_group(chi_stage *stage, group_kind kind, uint32_t hinge_coun
     return chi_layout_add_group(&stage->layout, kind, hinge_count, &stage->memory.allocator);
 }
 
-static chi_item *add_item(listing *list, chi_item_kind kind, uint32_t owner, chi_pose rest, uint32_t first_channel) {
+static chi_item *add_item(listing *list, chi_item_type type, uint32_t owner, chi_pose rest, uint32_t first_channel) {
     chi_stage_info *info = &list->stage->info;
     list->stage->item_channels[info->item_count] = first_channel;
     chi_item *item = &list->items[info->item_count++];
-    *item = (chi_item){.kind = kind, .owner = owner, .node = CHI_NONE, .rest = rest, .first_shape = info->shape_count};
+    *item = (chi_item){.type = type, .owner = owner, .node = CHI_NONE, .rest = rest, .first_shape = info->shape_count};
     return item;
 }
 
 static void add_shape(listing *list, chi_item *item, chi_shape shape, chi_pose pose, uint32_t colour) {
     pose.rotation = quat_unit(pose.rotation);
-    list->shapes[list->stage->info.shape_count++] = (chi_item_shape){shape, pose, colour};
+    list->shapes[list->stage->info.shape_count++] = (chi_item_shape){.shape = shape, .pose = pose, .colour = colour};
     item->shape_count++;
 }
 
 static void list_car(listing *list, uint32_t index, chi_stage_car *summary) {
-    static const chi_item_kind kinds[] = {[CAR_CHASSIS] = CHI_ITEM_CHASSIS,
+    static const chi_item_type types[] = {[CAR_CHASSIS] = CHI_ITEM_CHASSIS,
                                           [CAR_WHEEL] = CHI_ITEM_WHEEL,
                                           [CAR_ROLLER] = CHI_ITEM_ROLLER,
                                           [CAR_BLADE] = CHI_ITEM_BLADE};
@@ -48,7 +48,7 @@ static void list_car(listing *list, uint32_t index, chi_stage_car *summary) {
     for (uint32_t part = 0; part < car->part_count; part++) {
         chi_pose rest = {car->parts[part].pose.position, quat_unit(car->parts[part].pose.rotation)};
         uint32_t first = part ? channels + CHANNEL_FIRST_ANGLE + part - 1 : channels;
-        chi_item *item = add_item(list, kinds[car->parts[part].role], index, rest, first);
+        chi_item *item = add_item(list, types[car->parts[part].role], index, rest, first);
         for (uint32_t i = 0; i < car->collider_count; i++) {
             const car_collider *collider = &car->colliders[i];
             if (collider->part == part) {
@@ -68,8 +68,8 @@ static void list_entities(listing *list) {
     chi_stage *stage = list->stage;
     const chi_track *track = stage->def.track;
     stage->info.first_entity = stage->info.item_count;
-    stage->info.entity_count = track->info.entities;
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    stage->info.entity_count = track->info.entity_count;
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         const track_entity *entity = &track->entities[i];
         uint32_t first = entity->fragment_count ? add_group(stage, GROUP_BREAK, 0) : CHI_NONE;
         chi_item *item = add_item(list, CHI_ITEM_ENTITY, i, entity->pose, first);
@@ -93,14 +93,14 @@ static void list_fragments(listing *list, uint32_t index) {
 
 static chi_status list_items(chi_stage *stage, chi_error *error) {
     const chi_track *track = stage->def.track;
-    size_t item_count = track->info.entities;
+    size_t item_count = track->info.entity_count;
     size_t shape_count = 0;
     for (uint32_t i = 0; i < stage->def.car_count; i++) {
         const car_description *car = &stage->cars[i]->description;
         item_count += car->part_count + car->launcher.projectile_count;
         shape_count += car->collider_count + car->launcher.projectile_count;
     }
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         item_count += track->entities[i].fragment_count;
         shape_count += track->entities[i].fragment_count;
     }
@@ -117,7 +117,7 @@ static chi_status list_items(chi_stage *stage, chi_error *error) {
         list_car(&list, i, &cars[i]);
     }
     list_entities(&list);
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         list_fragments(&list, i);
     }
     return stage->layout.failed ? chi_out_of_memory(error) : CHI_OK;
@@ -125,8 +125,8 @@ static chi_status list_items(chi_stage *stage, chi_error *error) {
 
 static chi_status list_hidden_nodes(chi_stage *stage, chi_error *error) {
     const chi_track *track = stage->def.track;
-    uint32_t checkpoints = track->info.checkpoints;
-    uint32_t count = checkpoints + track->info.kill_volumes;
+    uint32_t checkpoints = track->info.checkpoint_count;
+    uint32_t count = checkpoints + track->info.kill_volume_count;
     uint32_t *nodes = ARENA_NEW(&stage->memory, uint32_t, count);
     if (!nodes) {
         return chi_out_of_memory(error);
@@ -191,7 +191,7 @@ static chi_status fill(chi_stage *stage, const void *description, size_t size, c
         CHI_TRY(copy_cars(stage, error));
     }
     stage->info.car_count = def->car_count;
-    stage->info.laps = def->laps;
+    stage->info.lap_count = def->lap_count;
     stage->info.top_speed = def->top_speed;
     stage->info.settings = def->settings;
     CHI_TRY(describe(stage, description, size, error));
@@ -251,11 +251,11 @@ chi_stage_info chi_stage_get_info(const chi_stage *stage) { return stage ? stage
 
 bool chi_stage_allows_event(const chi_stage *stage, const chi_race_event *event) {
     bool has_car = event->car < stage->info.car_count;
-    if (event->type == CHI_RACE_BREAK) {
+    if (event->type == CHI_RACE_EVENT_BREAK) {
         return event->index < stage->info.entity_count && (has_car || event->car == CHI_NONE);
     }
-    if (event->type == CHI_RACE_SHOT) {
+    if (event->type == CHI_RACE_EVENT_SHOT) {
         return has_car && event->index < stage->cars[event->car]->description.launcher.projectile_count;
     }
-    return has_car && (uint32_t)event->type < CHI_RACE_BREAK;
+    return has_car && (uint32_t)event->type < CHI_RACE_EVENT_BREAK;
 }

@@ -36,7 +36,7 @@ void chi_write_stage_description(byte_writer *writer, const chi_race_def *def) {
     write_raw(writer, magic, sizeof magic);
     write_u32(writer, DESCRIPTION_VERSION);
     write_raw(writer, def->track->info.cid, CID_LENGTH);
-    write_u32(writer, def->laps);
+    write_u32(writer, def->lap_count);
     write_double(writer, def->top_speed);
     write_u32(writer, def->seed);
     write_settings(writer, &def->settings);
@@ -80,7 +80,7 @@ chi_status chi_read_stage_description(byte_reader *reader, const chi_track *trac
     CHI_TRY(read_heading(reader, track, error));
     *def = chi_default_race_def();
     def->track = track;
-    def->laps = read_u32(reader);
+    def->lap_count = read_u32(reader);
     def->top_speed = read_double(reader);
     def->seed = read_u32(reader);
     read_settings(reader, &def->settings);

@@ -22,7 +22,8 @@ static chi_status judge_frame(const chi_recording *recording, const rerun *run, 
     CHI_TRY(chi_render_frame_capture(run->frame, run->race, output.events, output.event_count, error));
     CHI_TRY(chi_wire_encode(run->encoder, run->frame, key, &message, error));
 
-    *verdict = (chi_verdict){CHI_VERDICT_SAME, number, recorded.hash, chi_race_hash(run->race)};
+    *verdict =
+        (chi_verdict){.frame = number, .recorded_hash = recorded.hash, .computed_hash = chi_race_hash(run->race)};
     if (verdict->computed_hash != recorded.hash) {
         verdict->type = CHI_VERDICT_HASH_DIFFERS;
     } else if (message.size != recorded.message_size || memcmp(message.bytes, recorded.message, message.size) != 0) {

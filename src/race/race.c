@@ -11,7 +11,7 @@
 enum { MAX_LAPS = 1000000, EVENTS_FOR_A_CAR = 4 /* besides checkpoints: a shot, a turn-around, a lap, a finish */ };
 
 chi_race_def chi_default_race_def(void) {
-    return (chi_race_def){.car_count = 1, .laps = 3, .top_speed = 2.5, .settings = chi_default_settings()};
+    return (chi_race_def){.car_count = 1, .lap_count = 3, .top_speed = 2.5, .settings = chi_default_settings()};
 }
 
 static chi_status check_def(const chi_race_def *def, chi_error *error) {
@@ -19,7 +19,7 @@ static chi_status check_def(const chi_race_def *def, chi_error *error) {
     CHI_TRY(CHECK_RESERVED(def, error));
     CHI_TRY(check_present("the race's track", def->track, error));
     CHI_TRY(chi_check_whole("the number of cars", def->car_count, 1, CHI_MAX_CARS, error));
-    CHI_TRY(chi_check_whole("the number of laps", def->laps, 0, MAX_LAPS, error));
+    CHI_TRY(chi_check_whole("the number of laps", def->lap_count, 0, MAX_LAPS, error));
     return chi_check_range("the top speed", def->top_speed, 0, MAX_TOP_SPEED, error);
 }
 
@@ -66,7 +66,7 @@ static chi_status make_plan(chi_race *race, const chi_race_def *def, workshop *s
     }
     race->plan = plan;
     plan->car_count = def->car_count;
-    plan->laps = def->laps;
+    plan->lap_count = def->lap_count;
     plan->top_speed = def->top_speed;
     plan->gravity = def->settings.gravity;
     plan->track_digest = chi_hash(def->track->info.cid, strlen(def->track->info.cid));

@@ -127,7 +127,7 @@ void chi_write_race_state(byte_writer *writer, const race_plan *plan, const race
 
 /* These two name a field that does not fit the others or the plan, or give NULL. */
 static const char *racer_misfit(const race_plan *plan, const car_launcher *launcher, const racer *car) {
-    if (plan->laps && car->laps > plan->laps) {
+    if (plan->lap_count && car->laps > plan->lap_count) {
         return "laps";
     }
     if (car->reload_frames > launcher->reload_frames) {

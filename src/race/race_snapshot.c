@@ -23,7 +23,7 @@ static size_t write_rules(const chi_race *race, uint8_t bytes[MAX_RULES_SIZE]) {
     write_u32(&writer, 0);
     write_u64(&writer, plan->track_digest);
     write_u64(&writer, plan->cars_digest);
-    write_u32(&writer, plan->laps);
+    write_u32(&writer, plan->lap_count);
     write_double(&writer, plan->top_speed);
     write_u8(&writer, plan->scene.physical_debris);
     write_u64(&writer, chi_world_frame(race->world));
@@ -102,7 +102,7 @@ static chi_status open_race(const chi_race *race, const void *bytes, size_t size
     CHI_TRY(open_envelope(bytes, size, &rules, error));
     CHI_TRY(check_same(read_u64(&rules) == plan->track_digest, "another track", error));
     CHI_TRY(check_same(read_u64(&rules) == plan->cars_digest, "other cars", error));
-    CHI_TRY(check_same(read_u32(&rules) == plan->laps, "another number of laps", error));
+    CHI_TRY(check_same(read_u32(&rules) == plan->lap_count, "another number of laps", error));
     CHI_TRY(check_same(read_double(&rules) == plan->top_speed, "another top speed", error));
     CHI_TRY(check_same(read_u8(&rules) == plan->scene.physical_debris, "another debris mode", error));
     opened->frame = read_u64(&rules);

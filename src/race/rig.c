@@ -54,7 +54,8 @@ static void add_projectiles(car_rig *rig, chi_builder *builder, uint32_t slot) {
     chi_collider_def def = chi_default_collider_def();
     def.shape = (chi_shape){.type = CHI_SHAPE_SPHERE, .radius = rig->launcher.radius};
     def.mass = rig->launcher.mass;
-    def.material = (chi_material){.friction = 0.3, .restitution = 0.3};
+    def.material.friction = 0.3;
+    def.material.restitution = 0.3;
     def.filter = (chi_filter){(uint32_t)CATEGORY_FIRST_SHOT << slot, ~((uint32_t)CATEGORY_FIRST_CAR << slot)};
     for (uint32_t i = 0; i < rig->launcher.projectile_count; i++) {
         chi_body_id body = chi_builder_add_body(builder, &body_def);

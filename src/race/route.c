@@ -9,7 +9,7 @@ static uint32_t after(const route *line, uint32_t node) { return node + 1 < line
 static uint32_t before(const route *line, uint32_t node) { return (node ? node : line->node_count) - 1; }
 
 static void take_points(route *line, const chi_track *track) {
-    for (uint32_t i = 0; i < track->info.route_points; i++) {
+    for (uint32_t i = 0; i < track->info.route_point_count; i++) {
         const track_route_point *point = &track->route[i];
         vec3 position = point->pose.position;
         if (i == 0 || norm(sub(position, line->nodes[line->node_count - 1].position)) >= SHORTEST_SEGMENT) {
@@ -74,8 +74,8 @@ static void take_checkpoints(route *line, const chi_track *track) {
 }
 
 chi_status chi_route_build(route *line, const chi_track *track, arena *memory, chi_error *error) {
-    *line = (route){.checkpoint_count = track->info.checkpoints, .kill_count = track->info.kill_volumes};
-    line->nodes = ARENA_NEW(memory, route_node, track->info.route_points);
+    *line = (route){.checkpoint_count = track->info.checkpoint_count, .kill_count = track->info.kill_volume_count};
+    line->nodes = ARENA_NEW(memory, route_node, track->info.route_point_count);
     line->checkpoints = ARENA_NEW(memory, route_volume, line->checkpoint_count);
     line->kill_volumes = ARENA_NEW(memory, route_volume, line->kill_count);
     if (!line->nodes || !line->checkpoints || !line->kill_volumes) {

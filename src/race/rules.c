@@ -19,7 +19,7 @@ typedef struct car_move {
 } car_move;
 
 static void announce(chi_race *race, const car_move *move, chi_race_event_type type, uint32_t index) {
-    race_announce(race, (chi_race_event){type, move->car, index, move->to});
+    race_announce(race, (chi_race_event){.type = type, .car = move->car, .index = index, .point = move->to});
 }
 
 static bool touches(const car_move *move, const route_volume *volume) {
@@ -48,7 +48,7 @@ static void pass_checkpoints(chi_race *race, const car_move *move) {
             return;
         }
         move->state->checkpoints++;
-        announce(race, move, CHI_RACE_CHECKPOINT, due.index);
+        announce(race, move, CHI_RACE_EVENT_CHECKPOINT, due.index);
     }
 }
 
@@ -68,7 +68,7 @@ static void count_lap(chi_race *race, const car_move *move) {
     state->best_lap_time = state->laps ? least(state->best_lap_time, state->last_lap_time) : state->last_lap_time;
     state->lap_began = time;
     state->laps++;
-    announce(race, move, CHI_RACE_LAP, state->laps);
+    announce(race, move, CHI_RACE_EVENT_LAP, state->laps);
 }
 
 static void count_turn_around(chi_race *race, const car_move *move) {
@@ -77,7 +77,7 @@ static void count_turn_around(chi_race *race, const car_move *move) {
         state->backward_frames = 0;
     } else if (state->backward_frames < TURN_AROUND_FRAMES && ++state->backward_frames == TURN_AROUND_FRAMES) {
         state->turn_arounds++;
-        announce(race, move, CHI_RACE_TURN_AROUND, 0);
+        announce(race, move, CHI_RACE_EVENT_TURN_AROUND, 0);
     }
 }
 
@@ -110,7 +110,7 @@ static bool has_strayed(const car_move *move) {
 
 static void respawn(chi_race *race, const car_move *move, chi_respawn_cause cause, double progress) {
     move->state->respawns++;
-    announce(race, move, CHI_RACE_RESPAWN, cause);
+    announce(race, move, CHI_RACE_EVENT_RESPAWN, cause);
     chi_set_down(race, move->car, progress);
 }
 

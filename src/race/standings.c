@@ -15,7 +15,7 @@ chi_race_info chi_race_get_info(const chi_race *race) {
     chi_race_info info = {.frame = chi_world_frame(race->world),
                           .car_count = plan->car_count,
                           .entity_count = plan->scene.entity_count,
-                          .laps = plan->laps,
+                          .lap_count = plan->lap_count,
                           .active_fragments = chi_count_active_fragments(&plan->scene, race->state.damages),
                           .lap_length = plan->line.length,
                           .snapshot_capacity = MAX_RULES_SIZE + chi_model_snapshot_capacity(plan->model)};

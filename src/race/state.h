@@ -17,7 +17,7 @@ typedef struct race_plan {
     scenery scene;
     route line;
     car_rig rigs[CHI_MAX_CARS];
-    uint32_t car_count, laps;
+    uint32_t car_count, lap_count;
     double top_speed;
     vec3 gravity;
     uint64_t track_digest, cars_digest;
@@ -62,7 +62,7 @@ static inline live_scenery race_scenery(chi_race *race) {
 static inline void race_announce(chi_race *race, chi_race_event event) { race->events[race->event_count++] = event; }
 
 static inline bool has_finished(const race_plan *plan, const racer *car) {
-    return plan->laps > 0 && car->laps >= plan->laps;
+    return plan->lap_count > 0 && car->laps >= plan->lap_count;
 }
 
 static inline chi_body_state race_body(const chi_race *race, chi_body_id body) {

@@ -52,7 +52,7 @@ static void shoot(chi_race *race, uint32_t car, const chi_body_state *chassis) {
     state->shot_frames[shot] = SHOT_LIFE_FRAMES;
     state->reload_frames = rig->launcher.reload_frames;
     state->next_shot = (shot + 1) % rig->launcher.projectile_count;
-    race_announce(race, (chi_race_event){CHI_RACE_SHOT, car, shot, muzzle});
+    race_announce(race, (chi_race_event){.type = CHI_RACE_EVENT_SHOT, .car = car, .index = shot, .point = muzzle});
 }
 
 static void age_shots(chi_race *race, uint32_t car) {
@@ -84,8 +84,10 @@ static void take_damage(chi_race *race, const chi_step_output *physics) {
         uint32_t entity = event->other_body.index - scene->first_body;
         if (event->type == CHI_EVENT_IMPACT && entity < scene->entity_count &&
             chi_strain_entity(race_scenery(race), entity, event->energy)) {
-            race_announce(race,
-                          (chi_race_event){CHI_RACE_BREAK, owner_of(race->plan, event->body), entity, event->point});
+            race_announce(race, (chi_race_event){.type = CHI_RACE_EVENT_BREAK,
+                                                 .car = owner_of(race->plan, event->body),
+                                                 .index = entity,
+                                                 .point = event->point});
         }
     }
     chi_retire_fragments(race_scenery(race));
@@ -95,8 +97,11 @@ static void take_damage(chi_race *race, const chi_step_output *physics) {
 static void announce_finishes(chi_race *race) {
     for (uint32_t i = 0, count = race->event_count; i < count; i++) {
         chi_race_event lap = race->events[i];
-        if (lap.type == CHI_RACE_LAP && lap.index == race->plan->laps) {
-            race_announce(race, (chi_race_event){CHI_RACE_FINISH, lap.car, chi_place_of(race, lap.car), lap.point});
+        if (lap.type == CHI_RACE_EVENT_LAP && lap.index == race->plan->lap_count) {
+            race_announce(race, (chi_race_event){.type = CHI_RACE_EVENT_FINISH,
+                                                 .car = lap.car,
+                                                 .index = chi_place_of(race, lap.car),
+                                                 .point = lap.point});
         }
     }
 }

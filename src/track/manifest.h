@@ -99,7 +99,7 @@ typedef struct track_volume {
 
 struct chi_track {
     arena memory; /* owns this struct and all that it points to */
-    /* Holds the counts of the arrays below; `info.magnets` counts the free ones. */
+    /* Holds the counts of the arrays below. */
     chi_track_info info;
     chi_material *regions;
     track_piece *pieces;

@@ -8,8 +8,11 @@ static chi_body_id add_body(chi_builder *builder, chi_body_def def, chi_pose pos
 
 static void add_magnets(chi_builder *builder, chi_body_id body, const track_magnet *magnets, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        chi_magnet_def def = {
-            .body = body, .position = magnets[i].position, .strength = magnets[i].strength, .range = magnets[i].range};
+        chi_magnet_def def = chi_default_magnet_def();
+        def.body = body;
+        def.position = magnets[i].position;
+        def.strength = magnets[i].strength;
+        def.range = magnets[i].range;
         chi_builder_add_magnet(builder, &def);
     }
 }
@@ -27,13 +30,13 @@ static chi_body_id add_ground(chi_builder *builder, const chi_track *track) {
     chi_body_def body_def = chi_default_body_def();
     body_def.type = CHI_BODY_FIXED;
     chi_body_id body = add_body(builder, body_def, POSE_IDENTITY);
-    for (uint32_t i = 0; i < track->info.pieces; i++) {
+    for (uint32_t i = 0; i < track->info.piece_count; i++) {
         const track_piece *piece = &track->pieces[i];
         chi_collider_def def = collider_of(piece->shape, track->regions[piece->region], CATEGORY_GROUND);
         def.group = piece->group;
         chi_builder_add_collider(builder, body, &def);
     }
-    add_magnets(builder, body, track->magnets, track->info.magnets);
+    add_magnets(builder, body, track->magnets, track->info.magnet_count);
     return body;
 }
 
@@ -51,7 +54,7 @@ static void add_entity(chi_builder *builder, const chi_track *track, const track
         def.surface_velocity = (vec3){0, 0, -entity->belt_speed};
         if (collider->triangle_regions) {
             def.regions = track->regions;
-            def.region_count = track->info.regions;
+            def.region_count = track->info.region_count;
             def.triangle_regions = collider->triangle_regions;
         }
         chi_builder_add_collider(builder, body, &def);
@@ -77,12 +80,12 @@ static uint32_t add_fragments(chi_builder *builder, const chi_track *track, cons
 
 static void copy_entities(scenery *result, const chi_track *track, arena *memory) {
     size_t fragment_count = 0;
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         fragment_count += track->entities[i].fragment_count;
     }
-    result->entities = ARENA_NEW(memory, track_entity, track->info.entities);
+    result->entities = ARENA_NEW(memory, track_entity, track->info.entity_count);
     track_fragment *fragments = ARENA_NEW(memory, track_fragment, fragment_count);
-    for (uint32_t i = 0; result->entities && fragments && i < track->info.entities; i++) {
+    for (uint32_t i = 0; result->entities && fragments && i < track->info.entity_count; i++) {
         const track_entity *entity = &track->entities[i];
         result->entities[i] = (track_entity){.pose = entity->pose,
                                              .motion = entity->motion,
@@ -97,7 +100,7 @@ static void copy_entities(scenery *result, const chi_track *track, arena *memory
 
 void chi_scenery_build(scenery *result, const chi_track *track, chi_debris_mode debris, chi_builder *builder,
                        arena *memory) {
-    *result = (scenery){.entity_count = track->info.entities, .physical_debris = debris == CHI_DEBRIS_PHYSICAL};
+    *result = (scenery){.entity_count = track->info.entity_count, .physical_debris = debris == CHI_DEBRIS_PHYSICAL};
     result->first_body = add_ground(builder, track).index + 1;
     for (uint32_t i = 0; i < result->entity_count; i++) {
         add_entity(builder, track, &track->entities[i]);

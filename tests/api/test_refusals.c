@@ -67,13 +67,13 @@ TEST(a_call_that_cannot_fail_answers_zero_for_null) {
     require(!chi_model_get_info(NULL).body_count && !chi_model_snapshot_capacity(NULL));
     require(!chi_world_step(NULL).events && !chi_world_frame(NULL) && !chi_world_hash(NULL) && !chi_world_model(NULL));
     require(!chi_world_get_contacts(NULL, NULL, 0) && !chi_scene_get_info(NULL).bodies);
-    require(!chi_track_get_info(NULL).pieces && !chi_car_get_info(NULL).wheels);
+    require(!chi_track_get_info(NULL).piece_count && !chi_car_get_info(NULL).wheel_count);
     require(!chi_race_step(NULL, NULL).events && !chi_race_get_info(NULL).car_count && !chi_race_hash(NULL));
     require(!chi_race_world(NULL) && !chi_race_model(NULL));
     require(!chi_rollback_advance(NULL, NULL) && !chi_rollback_get_info(NULL).frame);
     require(!chi_stage_get_info(NULL).items && !chi_render_frame_get_view(NULL).poses);
     require(!chi_recorder_take(NULL).bytes && !chi_recording_get_info(NULL).stage);
-    require(!chi_track_is_baked(NULL, 99) && !chi_is_recording(NULL, 99));
+    require(!chi_is_baked_track(NULL, 99) && !chi_is_recording(NULL, 99));
     char cid[CHI_CID_SIZE], of_nothing[CHI_CID_SIZE];
     chi_compute_cid(NULL, 0, cid);
     chi_compute_cid("", 0, of_nothing);

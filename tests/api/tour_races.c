@@ -33,11 +33,11 @@ static chi_status bake(tour *trip, paddock *place) {
     options.ignore_count = 3;
     MADE(place->own_track = chi_track_bake(trip->source, trip->source_size, &options, &place->baked, &place->baked_size,
                                            trip->allocator, trip->error));
-    HOLDS(chi_track_is_baked(place->baked, place->baked_size));
+    HOLDS(chi_is_baked_track(place->baked, place->baked_size));
     char cid[CHI_CID_SIZE];
     chi_compute_cid(place->baked, place->baked_size, cid);
     MADE(place->track = chi_track_admit(place->baked, place->baked_size, cid, trip->allocator, trip->error));
-    HOLDS(chi_track_get_info(place->track).route_points == 5);
+    HOLDS(chi_track_get_info(place->track).route_point_count == 5);
     tour_note_bytes(trip, cid, sizeof cid);
     return CHI_OK;
 }
@@ -45,7 +45,7 @@ static chi_status bake(tour *trip, paddock *place) {
 static chi_status line_up(tour *trip, paddock *place) {
     MADE(place->cars[0] = chi_car_builtin("standard+launcher", trip->allocator, trip->error));
     MADE(place->cars[1] = chi_car_read(trip->car, trip->car_size, NULL, trip->allocator, trip->error));
-    HOLDS(chi_car_get_info(place->cars[0]).projectiles > 0);
+    HOLDS(chi_car_get_info(place->cars[0]).projectile_count > 0);
     place->def = chi_default_race_def();
     place->def.track = place->track;
     place->def.car_count = CARS;

@@ -21,6 +21,7 @@ typedef struct workshop {
 static void define(workshop *shop) {
     chi_body_def body = chi_default_body_def();
     chi_collider_def collider = chi_default_collider_def();
+    collider.material = chi_default_material();
     body.type = CHI_BODY_FIXED;
     body.position.y = -1;
     collider.shape = (chi_shape){.type = CHI_SHAPE_BOX, .half = {5, 1, 5}};
@@ -138,7 +139,7 @@ static chi_status read_scene(tour *trip, workshop *shop) {
                                "{\"type\": \"dynamic\", \"position\": [0.1, 1e-310, 0.7], \"rotation\": [1, 2, 3, 4],"
                                " \"colliders\": [{\"shape\": \"sphere\", \"radius\": 0.3, \"mass\": 1}]}]}";
     MADE(shop->scene = chi_scene_read(text, sizeof text - 1, trip->allocator, trip->error));
-    HOLDS(chi_scene_get_info(shop->scene).frames == 9);
+    HOLDS(chi_scene_get_info(shop->scene).frame_count == 9);
     MADE(shop->scene_model = chi_scene_build(shop->scene, NULL, trip->error));
     chi_model_info info = chi_model_get_info(shop->scene_model);
     tour_note_bytes(trip, info.digest, sizeof info.digest);

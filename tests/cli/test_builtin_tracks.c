@@ -41,12 +41,12 @@ TEST(the_program_holds_the_committed_files) {
 TEST(works_has_all_the_entities_that_a_track_may) {
     chi_track *track = bake("works");
     uint32_t destructibles = 0, belts = 0, magnets = 0;
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         destructibles += track->entities[i].toughness > 0;
         belts += track->entities[i].belt_speed > 0;
         magnets += track->entities[i].magnet_count;
     }
-    assert_int_equal(track->info.entities, TRACK_MAX_ENTITIES);
+    assert_int_equal(track->info.entity_count, TRACK_MAX_ENTITIES);
     assert_int_equal(destructibles, TRACK_MAX_DESTRUCTIBLES);
     assert_true(belts > 0 && magnets > 0);
     chi_track_destroy(track);
@@ -83,7 +83,7 @@ static uint32_t race_a_lap(const char *name) {
     chi_race_def def = chi_default_race_def();
     def.track = track;
     def.car_count = CHI_MAX_CARS;
-    def.laps = 1;
+    def.lap_count = 1;
     chi_input inputs[CHI_MAX_CARS];
     for (size_t i = 0; i < CHI_MAX_CARS; i++) {
         def.cars[i] = cars[i % COUNT_OF(cars)];
@@ -96,7 +96,7 @@ static uint32_t race_a_lap(const char *name) {
         expect_at_most((double)chi_race_get_info(race).frame, 30 * CHI_FRAMES_PER_SECOND);
         chi_race_output output = chi_race_step(race, inputs);
         for (uint32_t i = 0; i < output.event_count; i++) {
-            breaks += output.events[i].type == CHI_RACE_BREAK;
+            breaks += output.events[i].type == CHI_RACE_EVENT_BREAK;
         }
     }
     chi_race_destroy(race);

@@ -99,7 +99,7 @@ static chi_status run_scene(comparison *run, const chi_scene *scene, chi_error *
         CHI_TRY(renew(run, way, error));
     }
     CHI_TRY(compare(run, 0, error));
-    for (uint32_t frame = 0; frame < chi_scene_get_info(scene).frames; frame++) {
+    for (uint32_t frame = 0; frame < chi_scene_get_info(scene).frame_count; frame++) {
         CHI_TRY(step_every_way(run, frame, error));
         CHI_TRY(compare(run, frame + 1, error));
     }

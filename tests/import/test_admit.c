@@ -46,15 +46,15 @@ static chi_error admit(const sample *file, const char *cid) {
 TEST(the_stored_sample_opens_and_bakes_to_itself) {
     sample stored = load("version-1.glb");
     sample source = load("every-role.gltf");
-    assert_true(chi_track_is_baked(stored.bytes, stored.size));
-    assert_false(chi_track_is_baked(source.bytes, source.size));
+    assert_true(chi_is_baked_track(stored.bytes, stored.size));
+    assert_false(chi_is_baked_track(source.bytes, source.size));
     expect_ok(admit(&stored, NULL).status);
     const sample *inputs[] = {&source, &stored};
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         maquette model = {0};
         require(maquette_try_bytes(&model, inputs[i]->bytes, inputs[i]->size));
         assert_int_equal(model.warnings.count, 0);
-        assert_int_equal(model.track->info.entities, 4);
+        assert_int_equal(model.track->info.entity_count, 4);
         assert_int_equal(model.baked_size, stored.size);
         assert_memory_equal(model.baked, stored.bytes, stored.size);
         maquette_release(&model);

@@ -20,7 +20,7 @@ static ride drive(maquette *road) {
     chi_race_def def = chi_default_race_def();
     def.track = maquette_bake(road);
     def.top_speed = 5;
-    assert_int_equal(def.track->info.groups, 1);
+    assert_int_equal(def.track->info.group_count, 1);
     chi_race *race = chi_race_create(&def, NULL, NULL, NULL);
     require(race);
     ride result = {0};

@@ -8,7 +8,7 @@
 /* How far a ray goes before it meets the fixed track, and how many faces it meets in all. */
 static double cast(const chi_track *track, vec3 origin, vec3 direction, uint32_t *meetings) {
     double nearest = HUGE_VALUE;
-    for (uint32_t p = 0; p < track->info.pieces; p++) {
+    for (uint32_t p = 0; p < track->info.piece_count; p++) {
         const chi_shape *mesh = &track->pieces[p].shape;
         for (const uint32_t *i = mesh->indices; i < mesh->indices + 3 * mesh->triangle_count; i += 3) {
             triangle face = {mesh->points[i[0]], mesh->points[i[1]], mesh->points[i[2]]};
@@ -52,7 +52,7 @@ TEST(hairline_gaps_and_steps_are_closed) {
                        1 + roll_below(&random, 7), 3);
         maquette_node(&model, "'name':'B'");
         const chi_track *track = maquette_bake(&model);
-        assert_int_equal(track->info.groups, 1);
+        assert_int_equal(track->info.group_count, 1);
         for (int i = 0; i < 10; i++) {
             expect_smooth_seam(track, roll(&random, 0.16, 0.84));
         }
@@ -71,7 +71,7 @@ TEST(degenerate_and_repeated_faces_go) {
     maquette_floor(&model, ZERO, splat(1));
     maquette_node(&model, "'extras':{'material':'ice'}");
     const chi_track *track = maquette_bake(&model);
-    assert_int_equal(track->info.solid_triangles, 2);
+    assert_int_equal(track->info.solid_triangle_count, 2);
     assert_int_equal(track->pieces[0].shape.point_count, 4);
     expect_near(track->regions[track->pieces[0].region].friction, 0.05, 0);
     maquette_release(&model);
@@ -88,7 +88,7 @@ TEST(ends_and_tabs_within_a_kit_go) {
         maquette_node(&model, "'name':'B'");
         const chi_track *track = maquette_bake(&model);
         assert_int_equal(faces_along_x(track, -0.011, 0.31), 2);
-        assert_int_equal(track->info.groups, 1);
+        assert_int_equal(track->info.group_count, 1);
         expect_smooth_seam(track, 0.4);
         maquette_release(&model);
     }
@@ -158,8 +158,8 @@ TEST(groups_merge_only_for_one_material_that_meets_flush) {
     maquette_sheet(&model, ZERO, (vec3){1, 0, 0}, (vec3){0, 1, 0}, 1, 1);
     maquette_node(&model, "'name':'Upright'");
     const chi_track *track = maquette_bake(&model);
-    assert_int_equal(track->info.groups, 4);
-    assert_int_equal(track->info.regions, 3);
+    assert_int_equal(track->info.group_count, 4);
+    assert_int_equal(track->info.region_count, 3);
     maquette_release(&model);
 }
 
@@ -170,9 +170,9 @@ TEST(ground_is_cut_into_cells_and_walls_into_segments) {
     maquette_sheet(&model, ZERO, (vec3){0, 0, 24}, (vec3){0, 0.05, 0}, 48, 1);
     maquette_node(&model, "'extras':{'role':'wall'}");
     const chi_track *track = maquette_bake(&model);
-    assert_int_equal(track->info.pieces, 3 * 2 + 24);
-    assert_int_equal(track->info.groups, 2);
-    for (uint32_t i = 0; i < track->info.pieces; i++) {
+    assert_int_equal(track->info.piece_count, 3 * 2 + 24);
+    assert_int_equal(track->info.group_count, 2);
+    for (uint32_t i = 0; i < track->info.piece_count; i++) {
         assert_int_equal(track->pieces[i].shape.triangle_count, track->pieces[i].floor ? 128 : 4);
     }
     maquette_release(&model);

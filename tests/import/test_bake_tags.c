@@ -28,7 +28,7 @@ TEST(up_is_that_of_the_nearest_route_point) {
                       -8 * i, i % 3 == 0, i);
     }
     const chi_track *track = maquette_bake(&model);
-    assert_int_equal(track->info.pieces, 40);
+    assert_int_equal(track->info.piece_count, 40);
     for (uint32_t i = 0; i < 40; i++) {
         assert_int_equal(track->pieces[i].floor, i % 3 == 0);
     }
@@ -45,8 +45,8 @@ TEST(untagged_nodes_belong_to_their_tagged_ancestor) {
                           "'extras':{'role':'kinematic','turn':90,'material':'steel'}");
     const chi_track *track = maquette_bake(&model);
     const track_entity *crane = &track->entities[0];
-    assert_int_equal(track->info.entities, 1);
-    assert_int_equal(track->info.pieces + track->info.magnets, 0);
+    assert_int_equal(track->info.entity_count, 1);
+    assert_int_equal(track->info.piece_count + track->info.magnet_count, 0);
     assert_int_equal(crane->node, 4);
     assert_int_equal(crane->collider_count, 1);
     assert_int_equal(crane->colliders[0].shape.type, CHI_SHAPE_HULL);
@@ -124,7 +124,7 @@ TEST(the_route_comes_in_order_and_volumes_get_their_boxes) {
     expect_near(track->route[1].pose.position.z, -2, 0);
     expect_vector(track->checkpoints[1].half, ((vec3){1, 2, 0.0005}), 1e-12);
     expect_vector(track->kill_volumes[0].pose.position, ((vec3){0.5, 1, 2}), 1e-12);
-    assert_int_equal(track->info.solid_triangles, 2);
+    assert_int_equal(track->info.solid_triangle_count, 2);
     assert_true(maquette_warned(&model, "narrower than a car"));
     assert_false(maquette_warned(&model, "author"));
 
@@ -140,10 +140,10 @@ TEST(options_are_folded_into_the_nodes) {
     add_cube(&model, "Apple", "'role':'decoration'");
     maquette_node(&model, "'name':'Tree.001','children':[1],'matrix':[1,0,0,0,0,1,0,0,0,0,1,0,1,0,0,1]");
     const chi_track *track = maquette_bake(&model);
-    expect_vector(track->info.high, ((vec3){4.5, 0.5, 0.5}), 0);
-    assert_int_equal(track->info.source_triangles, 24);
-    assert_int_equal(track->info.solid_triangles, 12);
-    assert_int_equal(track->info.entities, 0);
+    expect_vector(track->info.max, ((vec3){4.5, 0.5, 0.5}), 0);
+    assert_int_equal(track->info.source_triangle_count, 24);
+    assert_int_equal(track->info.solid_triangle_count, 12);
+    assert_int_equal(track->info.entity_count, 0);
     expect_near(track->regions[0].friction, 0.3, 0);
     assert_true(maquette_warned(&model, "no node is named 'Raod'; did you mean 'Road'?"));
     maquette_release(&model);
@@ -153,7 +153,7 @@ TEST(tags_can_add_a_route) {
     maquette model = {.scale = 2, .tags = "{'Lap':{'Role':'route','width':0.5,'points':[[0,0,0],[1,0,0],[1,0,'1']]}}"};
     add_cube(&model, "Road", "");
     const chi_track *track = maquette_bake(&model);
-    assert_int_equal(track->info.route_points, 3);
+    assert_int_equal(track->info.route_point_count, 3);
     expect_vector(track->route[2].pose.position, ((vec3){2, 0, 2}), 0);
     expect_vector(rotate(track->route[1].pose.rotation, (vec3){0, 0, -1}), unit((vec3){1, 0, 1}), 1e-12);
     expect_vector(rotate(track->route[1].pose.rotation, (vec3){0, 1, 0}), ((vec3){0, 1, 0}), 1e-12);

@@ -76,8 +76,9 @@ TEST(the_stored_sample_of_version_1_opens) {
     chi_car_info info = describe(car);
     assert_string_equal(info.name, "wedge");
     expect_near(info.mass, 0.116 + STEEL_DENSITY * (0.02 * 0.01 * 0.01 + 0.05 * 0.001 * 0.008), 1e-12);
-    assert_true(info.wheels == 4 && info.round_wheels == 4 && info.rollers == 4 && info.blades == 1);
-    assert_true(info.projectiles == 4 && info.colliders == 10 && info.enclosed == 5);
+    assert_true(info.wheel_count == 4 && info.round_wheel_count == 4 && info.roller_count == 4 &&
+                info.blade_count == 1);
+    assert_true(info.projectile_count == 4 && info.collider_count == 10 && info.enclosed_count == 5);
 }
 
 TEST(only_what_lies_wholly_inside_is_mass_alone) {
@@ -98,8 +99,8 @@ TEST(only_what_lies_wholly_inside_is_mass_alone) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         chi_car_info info = describe(read_parts(cases[i].parts));
-        assert_int_equal(info.wheels, 1);
-        assert_int_equal(info.enclosed, cases[i].enclosed);
+        assert_int_equal(info.wheel_count, 1);
+        assert_int_equal(info.enclosed_count, cases[i].enclosed);
         expect_near(info.mass, 0.104, 1e-12);
     }
 }
@@ -158,7 +159,7 @@ static chi_car *read_wheels(int count) {
 }
 
 TEST(the_limit_on_parts_is_exact) {
-    assert_int_equal(describe(read_wheels(CAR_MAX_PARTS - 1)).wheels, CAR_MAX_PARTS - 1);
+    assert_int_equal(describe(read_wheels(CAR_MAX_PARTS - 1)).wheel_count, CAR_MAX_PARTS - 1);
     assert_null(read_wheels(CAR_MAX_PARTS));
     expect_refusal(&error, CHI_ERROR_LIMIT, "at most 23 wheels");
 }
@@ -182,17 +183,18 @@ TEST(tagged_gltf_becomes_cylinders_hulls_and_mass) {
 
     chi_car_info info = describe(car);
     assert_string_equal(info.name, "buggy");
-    assert_true(info.wheels == 4 && info.round_wheels == 4 && info.rollers == 4 && info.blades == 1);
-    assert_int_equal(info.projectiles, 8);
-    assert_int_equal(info.enclosed, 1 + 4);              /* the motor and the hubs */
-    assert_int_equal(info.colliders, 2 + 4 + 4 + 1 + 3); /* the blade has a core and three arms */
+    assert_true(info.wheel_count == 4 && info.round_wheel_count == 4 && info.roller_count == 4 &&
+                info.blade_count == 1);
+    assert_int_equal(info.projectile_count, 8);
+    assert_int_equal(info.enclosed_count, 1 + 4);             /* the motor and the hubs */
+    assert_int_equal(info.collider_count, 2 + 4 + 4 + 1 + 3); /* the blade has a core and three arms */
 }
 
 TEST(tags_by_name_change_the_car) {
-    assert_int_equal(retag_buggy("{\"wheel rear*\":{\"ROUND\":0}}").round_wheels, 2);
-    assert_int_equal(retag_buggy("{\"hub\":{\"role\":\"wheel\"}}").wheels, 4);
-    assert_int_equal(retag_buggy("{\"roller*\":{\"role\":\"visual\"}}").rollers, 0);
-    assert_int_equal(retag_buggy("{\"wheel rear*\":{\"ignore\":true},\"hub\":{\"role\":\"wheel\"}}").wheels, 2);
+    assert_int_equal(retag_buggy("{\"wheel rear*\":{\"ROUND\":0}}").round_wheel_count, 2);
+    assert_int_equal(retag_buggy("{\"hub\":{\"role\":\"wheel\"}}").wheel_count, 4);
+    assert_int_equal(retag_buggy("{\"roller*\":{\"role\":\"visual\"}}").roller_count, 0);
+    assert_int_equal(retag_buggy("{\"wheel rear*\":{\"ignore\":true},\"hub\":{\"role\":\"wheel\"}}").wheel_count, 2);
     double mass = retag_buggy(NULL).mass;
     expect_near(retag_buggy("{\"buggy\":{\"mass\":\"0.25\"}}").mass, mass + 0.15, 1e-12);
     retag_buggy("{\"gun\":{\"projectils\":2}}");
@@ -253,11 +255,12 @@ TEST(built_in_cars_have_three_weights_and_a_steel_motor) {
         expect_near(susceptibility, 1, 0);
         chi_car_info info = describe(car);
         expect_near(info.mass, masses[i], 1e-12);
-        expect_near(info.high.x - info.low.x, 0.105, 1e-9);
-        assert_int_equal(info.round_wheels, 4);
+        expect_near(info.max.x - info.min.x, 0.105, 1e-9);
+        assert_int_equal(info.round_wheel_count, 4);
     }
     chi_car_info armed = describe(chi_car_builtin("Heavy+star+blade+launcher", NULL, &error));
-    assert_true(armed.wheels == 4 && armed.round_wheels == 0 && armed.blades == 1 && armed.projectiles == 8);
+    assert_true(armed.wheel_count == 4 && armed.round_wheel_count == 0 && armed.blade_count == 1 &&
+                armed.projectile_count == 8);
     expect_near(describe(chi_car_builtin("reference", NULL, &error)).mass, 0.146, 1e-12);
 
     assert_null(chi_car_builtin("medium", NULL, &error));

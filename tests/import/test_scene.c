@@ -32,7 +32,7 @@ TEST(every_key_of_version_1_reaches_its_definition) {
     require(scene);
     chi_scene_info info = chi_scene_get_info(scene);
     chi_settings set = info.settings;
-    require(info.frames == 60 && info.body_count == 7 && set.gravity.y == -9.81);
+    require(info.frame_count == 60 && info.body_count == 7 && set.gravity.y == -9.81);
     require(set.substeps == 5 && set.solver_iterations == 40 && set.solver_residual == 0.002);
     require(set.prediction_distance == 0.003 && set.linear_error == 0.0001 && set.ccd_policy == CHI_CCD_CORE_FIXED);
     require(set.ccd_budget == 32 && set.contact_order == CHI_CONTACTS_IN_TURN &&

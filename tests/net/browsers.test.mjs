@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { WIRE_PRECISION, load } from 'chicane';
+import { load } from 'chicane';
 
 import { launchBrowser, newPage, openPage, settled } from '../../viewer/test/support.mjs';
 import { delayed, download, start } from './support.mjs';
@@ -13,21 +13,21 @@ const NAME = '<img src=x onerror=alert(1)>';
 function lastPicture() {
   const { renderFrame: frame, hash, race, error, stage, roundTrip } = window.chicane.client;
   const [poses, opacities, broken] = [frame.poses, frame.opacities, frame.broken].map((array) => [...array]);
-  const kinds = stage.items.map(({ kind }) => kind);
-  return { number: frame.frame, hash, raceHash: race?.hash(), reason: error?.message, roundTrip, poses, opacities, broken, kinds };
+  const types = stage.items.map(({ type }) => type);
+  return { number: frame.frame, hash, raceHash: race?.hash(), reason: error?.message, roundTrip, poses, opacities, broken, types };
 }
 
 function assertWithinPrecision(truth, seen) {
-  const { position, rotation, hinge } = WIRE_PRECISION;
+  const [position, rotation, hinge] = [0.00011, 0.00025, 0.0124]; // as docs/wire.md states them
   const part = [position + 0.1 * rotation, rotation + hinge]; // parts lie within 0.1 m of their chassis
   const limits = { chassis: [position, rotation], projectile: [position, rotation], wheel: part, roller: part, blade: part };
   assert.deepEqual(seen.opacities, truth.opacities);
-  truth.kinds.forEach((kind, item) => {
+  truth.types.forEach((type, item) => {
     const [ours, theirs] = [truth, seen].map(({ poses }) => poses.slice(7 * item, 7 * item + 7));
     const apart = (from, to, sign = 1) => Math.hypot(...ours.slice(from, to).map((x, i) => x - sign * theirs[from + i]));
-    const [distance, angle] = limits[kind] ?? [0, 0];
-    assert.ok(apart(0, 3) <= distance, `the position of ${kind} ${item}`);
-    assert.ok(4 * Math.asin(Math.min(apart(3, 7), apart(3, 7, -1)) / 2) <= angle, `the rotation of ${kind} ${item}`);
+    const [distance, angle] = limits[type] ?? [0, 0];
+    assert.ok(apart(0, 3) <= distance, `the position of ${type} ${item}`);
+    assert.ok(4 * Math.asin(Math.min(apart(3, 7), apart(3, 7, -1)) / 2) <= angle, `the rotation of ${type} ${item}`);
   });
 }
 
@@ -70,7 +70,7 @@ test('two players and a late spectator finish a race on works and agree', { time
   assert.deepEqual(cars.map((car) => [car.finished, car.agreed_frame]), [[true, frames], [true, frames]]);
   assert.ok(first.roundTrip >= 195);
   assert.deepEqual(second.poses, first.poses);
-  assert.deepEqual([watched.broken, watched.broken.length], [first.broken, track.info.entities]);
+  assert.deepEqual([watched.broken, watched.broken.length], [first.broken, track.info.entityCount]);
   assert.ok(watched.broken.includes(1));
   assertWithinPrecision(first, watched);
   t.diagnostic(JSON.stringify({ frames, broken: watched.broken.filter(Boolean).length, cars }));

@@ -17,7 +17,7 @@ static void expect_placed(const chi_render_view *view, uint32_t item, chi_pose p
 static void expect_body(const show *run, const chi_render_view *view, uint32_t item, uint32_t body) {
     chi_body_state state;
     expect_ok(chi_world_get_body(chi_race_world(run->race), (chi_body_id){body}, &state, NULL));
-    bool is_ball = chi_stage_get_info(run->stage).items[item].kind == CHI_ITEM_PROJECTILE;
+    bool is_ball = chi_stage_get_info(run->stage).items[item].type == CHI_ITEM_PROJECTILE;
     expect_placed(view, item, (chi_pose){state.position, is_ball ? QUAT_IDENTITY : state.rotation}, state.enabled);
 }
 
@@ -74,15 +74,15 @@ TEST(a_frame_shows_every_body_entity_and_fragment_until_the_debris_has_faded) {
 TEST(a_stage_says_how_to_draw_each_item) {
     show run = show_start(2, CHI_DEBRIS_VISUAL);
     chi_stage_info stage = chi_stage_get_info(run.stage);
-    uint32_t kinds[CHI_ITEM_FRAGMENT + 1] = {0};
+    uint32_t types[CHI_ITEM_FRAGMENT + 1] = {0};
     for (uint32_t i = 0; i < stage.item_count; i++) {
         const chi_item *item = &stage.items[i];
-        kinds[item->kind]++;
-        require((item->shape_count == 0) == (item->kind == CHI_ITEM_ENTITY));
-        require((item->node != CHI_NONE) == (item->kind >= CHI_ITEM_ENTITY));
-        require(item->kind != CHI_ITEM_FRAGMENT || stage.shapes[item->first_shape].shape.point_count >= 4);
+        types[item->type]++;
+        require((item->shape_count == 0) == (item->type == CHI_ITEM_ENTITY));
+        require((item->node != CHI_NONE) == (item->type >= CHI_ITEM_ENTITY));
+        require(item->type != CHI_ITEM_FRAGMENT || stage.shapes[item->first_shape].shape.point_count >= 4);
     }
-    assert_memory_equal(kinds, ((uint32_t[]){2, 8, 8, 0, 3, 5, 16}), sizeof kinds);
+    assert_memory_equal(types, ((uint32_t[]){2, 8, 8, 0, 3, 5, 16}), sizeof types);
     expect_near(stage.items[stage.first_entity + 4].belt_speed, 0.5, 0);
     assert_int_equal(stage.hidden_node_count, 1);
     show_end(&run);

@@ -181,7 +181,7 @@ TEST(a_message_cannot_name_what_the_stage_lacks) {
         if (fault < 2) {
             frame->events.count = 1;
             frame->events.items[0] =
-                fault ? (chi_race_event){.car = 2} : (chi_race_event){.type = CHI_RACE_BREAK, .index = 5};
+                fault ? (chi_race_event){.car = 2} : (chi_race_event){.type = CHI_RACE_EVENT_BREAK, .index = 5};
         } else if (fault == 2) {
             frame->values[stage->standing_channels[0] + CHANNEL_PLACE] = 3;
         } else if (fault == 3) {

@@ -24,7 +24,7 @@
 static inline void use_track(yard *place, const char *path) {
     size_t size = 0;
     void *bytes = read_test_file(path, &size);
-    place->track = chi_track_is_baked(bytes, size) ? chi_track_admit(bytes, size, NULL, NULL, place->error)
+    place->track = chi_is_baked_track(bytes, size) ? chi_track_admit(bytes, size, NULL, NULL, place->error)
                                                    : chi_track_bake(bytes, size, NULL, NULL, NULL, NULL, place->error);
     free(bytes);
     require(place->track);

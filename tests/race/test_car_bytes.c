@@ -73,7 +73,8 @@ TEST(the_stored_sample_decodes_and_encodes_to_itself) {
     assert_int_equal(new_size, size);
     assert_memory_equal(again, stored, size);
     chi_car_info info = chi_car_get_info(car);
-    assert_true(info.wheels == 4 && info.round_wheels == 0 && info.blades == 1 && info.projectiles > 0);
+    assert_true(info.wheel_count == 4 && info.round_wheel_count == 0 && info.blade_count == 1 &&
+                info.projectile_count > 0);
 
     chi_error error;
     for (size_t cut = 0; cut < size; cut++) {

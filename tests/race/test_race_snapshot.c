@@ -7,7 +7,7 @@
 
 #define SAMPLE "tests/samples/races/version-1.snapshot"
 
-static const chi_input ATTACK = {255, 0, CHI_FIRE_LAUNCHER};
+static const chi_input ATTACK = {.throttle = 255, .fire = CHI_FIRE_LAUNCHER};
 
 /* It ends with a shot in flight, and one prop of two broken. */
 static void play_busy_race(yard *place) {
@@ -17,7 +17,7 @@ static void play_busy_race(yard *place) {
     place->def.cars[0] = place->car;
     place->def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
     expect_ok(yard_start(place));
-    assert_true(yard_drive(place, ATTACK, 40) & 1U << CHI_RACE_BREAK);
+    assert_true(yard_drive(place, ATTACK, 40) & 1U << CHI_RACE_EVENT_BREAK);
     expect_ok(yard_save(place, &place->saved[0]));
 }
 
@@ -80,7 +80,7 @@ YARD_TEST(another_race_is_refused_by_name) {
     const chi_race_def def = place->def;
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         place->def = def;
-        place->def.laps += i == 0;
+        place->def.lap_count += i == 0;
         place->def.top_speed += i == 1;
         place->def.cars[0] = i == 2 ? NULL : def.cars[0];
         place->def.settings.debris_mode = i == 3 ? CHI_DEBRIS_VISUAL : CHI_DEBRIS_PHYSICAL;

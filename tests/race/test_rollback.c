@@ -130,7 +130,7 @@ static void start_duel(yard *place) {
     place->car = chi_car_builtin("standard+launcher", NULL, NULL);
     place->def.cars[0] = place->car;
     place->def.car_count = 2;
-    place->def.laps = 0;
+    place->def.lap_count = 0;
     expect_ok(yard_start(place));
 }
 

@@ -19,7 +19,7 @@ static route route_along(vec3 (*curve)(double), arena *memory) {
     for (int i = 0; i < POINTS; i++) {
         points[i] = (track_route_point){{curve(2 * PI * i / POINTS), QUAT_IDENTITY}, 0.3};
     }
-    chi_track track = {.info.route_points = POINTS, .route = points};
+    chi_track track = {.info.route_point_count = POINTS, .route = points};
     route line;
     expect_ok(chi_route_build(&line, &track, memory, NULL));
     return line;

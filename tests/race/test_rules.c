@@ -44,7 +44,7 @@ YARD_TEST(throttle_sets_the_speed_and_the_brake_stops) {
 
 YARD_TEST(lap_times_and_the_finishing_order_resolve_within_a_frame) {
     place->def.car_count = 3;
-    place->def.laps = 2;
+    place->def.lap_count = 2;
     place->def.settings.gravity = ZERO;
     expect_ok(yard_start(place));
     assert_int_equal(yard_car(place, 2).place, 3);
@@ -53,8 +53,8 @@ YARD_TEST(lap_times_and_the_finishing_order_resolve_within_a_frame) {
     for (uint32_t car = 0; car < 3; car++) {
         speeds[car] = (2 * 60 - place->race->state.racers[car].start) / times[car];
     }
-    assert_false(carry(place, speeds, 240) & SEEN(CHI_RACE_FINISH));
-    assert_true(carry(place, speeds, 1) & SEEN(CHI_RACE_FINISH));
+    assert_false(carry(place, speeds, 240) & SEEN(CHI_RACE_EVENT_FINISH));
+    assert_true(carry(place, speeds, 1) & SEEN(CHI_RACE_EVENT_FINISH));
     assert_int_equal(place->output.events[2].index, 2);
     assert_int_equal(place->output.events[3].index, 1);
     carry(place, speeds, 10);
@@ -83,7 +83,7 @@ YARD_TEST(a_stuck_car_respawns_after_three_seconds_of_throttle) {
     yard_box(place, (vec3){0, 0.1, -0.03}, (vec3){2, 0.2, 0.02}, "'role':'wall'");
     expect_ok(yard_start(place));
     assert_int_equal(yard_drive(place, COAST, 200), 0);
-    assert_int_equal(drive_until(place, FULL_THROTTLE, CHI_RACE_RESPAWN, 200), 180);
+    assert_int_equal(drive_until(place, FULL_THROTTLE, CHI_RACE_EVENT_RESPAWN, 200), 180);
     assert_int_equal(place->output.events[0].index, CHI_RESPAWN_STUCK);
     expect_vector(yard_chassis(place).velocity, ZERO, 0);
     expect_between(yard_chassis(place).position.z, 0.5, 1.5);
@@ -94,7 +94,7 @@ YARD_TEST(a_kill_volume_catches_a_car_that_crosses_it_within_a_frame) {
     yard_box(place, (vec3){0, 0.5, -4}, (vec3){1, 1, 0.001}, "'role':'kill'");
     expect_ok(yard_start(place));
     yard_throw(place, (vec3){0, 0.3, -3}, (vec3){0, 0, -120});
-    assert_int_equal(yard_drive(place, COAST, 1), SEEN(CHI_RACE_RESPAWN));
+    assert_int_equal(yard_drive(place, COAST, 1), SEEN(CHI_RACE_EVENT_RESPAWN));
     assert_int_equal(place->output.events[0].index, CHI_RESPAWN_KILLED);
     assert_int_equal(yard_car(place, 0).respawns, 1);
 }
@@ -102,7 +102,7 @@ YARD_TEST(a_kill_volume_catches_a_car_that_crosses_it_within_a_frame) {
 YARD_TEST(a_car_far_from_the_road_is_lost) {
     expect_ok(yard_start(place));
     yard_throw(place, (vec3){-3, 0.02, -2}, ZERO);
-    assert_int_equal(yard_drive(place, COAST, 1), SEEN(CHI_RACE_RESPAWN));
+    assert_int_equal(yard_drive(place, COAST, 1), SEEN(CHI_RACE_EVENT_RESPAWN));
     assert_int_equal(place->output.events[0].index, CHI_RESPAWN_LOST);
     expect_near(yard_chassis(place).position.x, 0, 1e-6);
 }
@@ -111,10 +111,10 @@ YARD_TEST(a_missed_checkpoint_sends_the_car_back) {
     yard_box(place, (vec3){0, 0.1, -2}, (vec3){0.2, 0.2, 0.01}, "'role':'checkpoint'");
     expect_ok(yard_start(place));
     yard_throw(place, (vec3){0.3, 0.013, -1}, ZERO);
-    drive_until(place, FULL_THROTTLE, CHI_RACE_RESPAWN, 100);
+    drive_until(place, FULL_THROTTLE, CHI_RACE_EVENT_RESPAWN, 100);
     assert_int_equal(place->race->state.racers[0].checkpoints, 0);
     expect_at_least(yard_chassis(place).position.z, -2);
-    drive_until(place, FULL_THROTTLE, CHI_RACE_CHECKPOINT, 100);
+    drive_until(place, FULL_THROTTLE, CHI_RACE_EVENT_CHECKPOINT, 100);
     assert_int_equal(yard_drive(place, FULL_THROTTLE, 60), 0);
 }
 
@@ -123,7 +123,7 @@ YARD_TEST(checkpoints_are_due_in_the_order_of_the_route) {
     yard_box(place, (vec3){0, 0.1, -1}, (vec3){1, 0.2, 0.01}, "'role':'checkpoint'");
     expect_ok(yard_start(place));
     for (uint32_t i = 0; i < 2; i++) {
-        drive_until(place, FULL_THROTTLE, CHI_RACE_CHECKPOINT, 100);
+        drive_until(place, FULL_THROTTLE, CHI_RACE_EVENT_CHECKPOINT, 100);
         assert_int_equal(place->output.events[0].index, i);
         expect_near(yard_chassis(place).position.z, -1.0 - i, 0.1);
     }
@@ -133,7 +133,7 @@ YARD_TEST(a_second_of_facing_backward_is_one_turn_around) {
     expect_ok(yard_start(place));
     chi_pose backward = {{0, 0.0131, -1}, {0, 1, 0, 0}};
     expect_ok(chi_world_teleport(place->world, yard_car(place, 0).chassis, backward, NULL));
-    assert_int_equal(drive_until(place, COAST, CHI_RACE_TURN_AROUND, 100), 60);
+    assert_int_equal(drive_until(place, COAST, CHI_RACE_EVENT_TURN_AROUND, 100), 60);
     yard_drive(place, COAST, 200);
     assert_int_equal(yard_car(place, 0).turn_arounds, 1);
 }
@@ -177,12 +177,12 @@ YARD_TEST(a_shot_recoils_and_the_launcher_waits_for_its_balls) {
     const chi_input fire = {.fire = CHI_FIRE_LAUNCHER};
     start_gunner(place);
     yard_throw(place, (vec3){0, 0.1, -5}, (vec3){0, 0, -1});
-    assert_int_equal(drive_until(place, fire, CHI_RACE_SHOT, 1), 1);
+    assert_int_equal(drive_until(place, fire, CHI_RACE_EVENT_SHOT, 1), 1);
     expect_vector(race_body(place->race, yard_car(place, 0).first_projectile).velocity, ((vec3){0, 0, -21}), 1e-5);
     expect_vector(yard_chassis(place).velocity, ((vec3){0, 0, -1 + 20 * 0.001 / 0.1}), 1e-5);
-    assert_int_equal(drive_until(place, fire, CHI_RACE_SHOT, 200), 10);
-    assert_int_equal(drive_until(place, fire, CHI_RACE_SHOT, 200), 10);
-    assert_int_equal(drive_until(place, fire, CHI_RACE_SHOT, 200), SHOT_LIFE_FRAMES - 20);
+    assert_int_equal(drive_until(place, fire, CHI_RACE_EVENT_SHOT, 200), 10);
+    assert_int_equal(drive_until(place, fire, CHI_RACE_EVENT_SHOT, 200), 10);
+    assert_int_equal(drive_until(place, fire, CHI_RACE_EVENT_SHOT, 200), SHOT_LIFE_FRAMES - 20);
     assert_int_equal(place->output.events[0].index, 0);
 }
 
@@ -251,9 +251,9 @@ YARD_TEST(what_makes_no_sense_is_refused) {
     expect_ok(yard_start(place));
     assert_int_equal(chi_race_get_car(place->race, 1, &(chi_car_state){0}, NULL), CHI_ERROR_ARGUMENT);
     assert_int_equal(chi_race_get_entity(place->race, 0, &(chi_entity_state){0}, NULL), CHI_ERROR_ARGUMENT);
-    place->track->info.pieces = 0;
+    place->track->info.piece_count = 0;
     expect_refused(place, "no room behind the start line");
-    place->track->info.route_points = 0;
+    place->track->info.route_point_count = 0;
     expect_refused(place, "no route");
 }
 

@@ -13,7 +13,7 @@ typedef struct soak {
     yard *place; /* whose race runs straight */
     uint32_t body_count;
     chi_body_state before[MOST_BODIES];
-    uint64_t events[CHI_RACE_BREAK + 1];
+    uint64_t events[CHI_RACE_EVENT_BREAK + 1];
     uint64_t escapes, cut_frames;
     double deepest_sink;
     size_t largest_snapshot;
@@ -71,7 +71,7 @@ static void step_and_inspect(soak *run, const chi_input *inputs) {
     for (uint32_t i = 0; i < place->output.event_count; i++) {
         const chi_race_event *event = &place->output.events[i];
         run->events[event->type]++;
-        if (event->type == CHI_RACE_RESPAWN) {
+        if (event->type == CHI_RACE_EVENT_RESPAWN) {
             respawned[event->car] = true;
         }
     }
@@ -97,9 +97,9 @@ static void print_counts(const soak *run, uint64_t frames) {
     print_message("%.0f frames: %.0f rollbacks, %.0f laps, %.0f shots, %.0f breaks, %.0f respawns, %.0f escapes, "
                   "%.0f cut frames, deepest sinking %.2f mm, largest snapshot %zu bytes\n",
                   (double)frames, (double)chi_rollback_get_info(run->place->peer).rollbacks,
-                  (double)run->events[CHI_RACE_LAP], (double)run->events[CHI_RACE_SHOT],
-                  (double)run->events[CHI_RACE_BREAK], (double)run->events[CHI_RACE_RESPAWN], (double)run->escapes,
-                  (double)run->cut_frames, 1000 * run->deepest_sink, run->largest_snapshot);
+                  (double)run->events[CHI_RACE_EVENT_LAP], (double)run->events[CHI_RACE_EVENT_SHOT],
+                  (double)run->events[CHI_RACE_EVENT_BREAK], (double)run->events[CHI_RACE_EVENT_RESPAWN],
+                  (double)run->escapes, (double)run->cut_frames, 1000 * run->deepest_sink, run->largest_snapshot);
 }
 
 static void play(soak *run, uint64_t frames) {
@@ -137,7 +137,7 @@ YARD_TEST(works_stays_sound) {
         place->def.cars[car] = car % 4 ? gunner : place->car;
     }
     place->def.car_count = CHI_MAX_CARS;
-    place->def.laps = 0;
+    place->def.lap_count = 0;
     place->def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
     expect_ok(yard_start(place));
 
@@ -156,7 +156,7 @@ YARD_TEST(works_stays_sound) {
     play(&run, frames);
 
     chi_rollback_info status = chi_rollback_get_info(place->peer);
-    assert_true(status.rollbacks > 0 && run.events[CHI_RACE_SHOT] > 0 && run.events[CHI_RACE_BREAK] > 0);
+    assert_true(status.rollbacks > 0 && run.events[CHI_RACE_EVENT_SHOT] > 0 && run.events[CHI_RACE_EVENT_BREAK] > 0);
     assert_int_equal(book.requests, allocations);
     assert_int_equal(run.escapes, 0);
 }

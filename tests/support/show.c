@@ -7,6 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The largest errors that docs/wire.md states, in metres and radians. */
+#define WIRE_POSITION_ERROR 0.00011
+#define WIRE_ROTATION_ERROR 0.00025
+#define WIRE_HINGE_ERROR 0.0124
+#define WIRE_DEBRIS_POSITION_ERROR 0.00085
+#define WIRE_DEBRIS_ROTATION_ERROR 0.016
+
 void blob_append(blob *whole, const void *bytes, size_t size) {
     uint8_t *grown = realloc(whole->bytes, whole->size + size + 1);
     require(grown);
@@ -108,18 +115,18 @@ chi_pose item_pose(const chi_render_view *view, uint32_t item) {
 
 void expect_pose_within_precision(const chi_stage *stage, uint32_t item, chi_pose truth, chi_pose decoded) {
     chi_stage_info info = chi_stage_get_info(stage);
-    chi_item_kind kind = info.items[item].kind;
+    chi_item_type type = info.items[item].type;
     double distance = 1e-12;
     double angle = 1e-12;
-    if (kind == CHI_ITEM_CHASSIS || kind == CHI_ITEM_PROJECTILE) {
-        distance = CHI_WIRE_POSITION_ERROR;
-        angle = CHI_WIRE_ROTATION_ERROR;
-    } else if (kind < CHI_ITEM_PROJECTILE) {
-        distance = CHI_WIRE_POSITION_ERROR + CHI_WIRE_ROTATION_ERROR * norm(info.items[item].rest.position);
-        angle = CHI_WIRE_ROTATION_ERROR + CHI_WIRE_HINGE_ERROR;
-    } else if (kind == CHI_ITEM_FRAGMENT && info.settings.debris_mode == CHI_DEBRIS_PHYSICAL) {
-        distance = CHI_WIRE_DEBRIS_POSITION_ERROR;
-        angle = CHI_WIRE_DEBRIS_ROTATION_ERROR;
+    if (type == CHI_ITEM_CHASSIS || type == CHI_ITEM_PROJECTILE) {
+        distance = WIRE_POSITION_ERROR;
+        angle = WIRE_ROTATION_ERROR;
+    } else if (type < CHI_ITEM_PROJECTILE) {
+        distance = WIRE_POSITION_ERROR + WIRE_ROTATION_ERROR * norm(info.items[item].rest.position);
+        angle = WIRE_ROTATION_ERROR + WIRE_HINGE_ERROR;
+    } else if (type == CHI_ITEM_FRAGMENT && info.settings.debris_mode == CHI_DEBRIS_PHYSICAL) {
+        distance = WIRE_DEBRIS_POSITION_ERROR;
+        angle = WIRE_DEBRIS_ROTATION_ERROR;
     }
     expect_at_most(norm(sub(truth.position, decoded.position)), distance);
     expect_at_most(norm(chi_turn_from_quat(quat_mul(quat_inverse(truth.rotation), decoded.rotation))), angle);

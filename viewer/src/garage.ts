@@ -90,11 +90,11 @@ export class Garage {
 
   #createStage(track: Track): Stage {
     const form = new FormData(this.#setup);
-    const [count, laps, topSpeed, seed] = ['cars', 'laps', 'speed', 'seed'].map((name) => Number(form.get(name)));
+    const [count, lapCount, topSpeed, seed] = ['cars', 'laps', 'speed', 'seed'].map((name) => Number(form.get(name)));
     const words = ['car', 'wheels', 'weapons'].flatMap((name) => (form.get(name) as string | null)?.split(',') ?? []);
     using car = this.chicane.builtinCar(words.filter(Boolean).join('+'));
     const settings = { debrisMode: form.get('debris') === 'physical' ? 'physical' : 'visual' } as const;
-    return this.chicane.createStage({ track, cars: range(count).map(() => car), laps, topSpeed, seed, settings });
+    return this.chicane.createStage({ track, cars: range(count).map(() => car), lapCount, topSpeed, seed, settings });
   }
 
   #listTracks(current: string): void {

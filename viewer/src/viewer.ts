@@ -53,7 +53,7 @@ export class Viewer {
     document.body.classList.add('showing');
     byId('keys').hidden = !source.race;
     for (const weapon of ['projectile', 'blade']) {
-      byId(`${weapon}-key`).hidden = !source.stage.items.some(({ kind }) => kind === weapon);
+      byId(`${weapon}-key`).hidden = !source.stage.items.some(({ type }) => type === weapon);
     }
   }
 

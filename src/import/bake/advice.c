@@ -7,16 +7,16 @@
 
 static void check_scale(const baker *bake) {
     const chi_track *track = bake->track;
-    vec3 size = sub(track->info.high, track->info.low);
+    vec3 size = sub(track->info.max, track->info.min);
     double across = most(size.x, most(size.y, size.z));
-    double narrowest = track->info.route_points ? HUGE_VALUE : 0;
-    for (uint32_t i = 0; i < track->info.route_points; i++) {
+    double narrowest = track->info.route_point_count ? HUGE_VALUE : 0;
+    for (uint32_t i = 0; i < track->info.route_point_count; i++) {
         narrowest = least(narrowest, track->route[i].width);
     }
     if (narrowest > WIDEST_LIKELY_ROAD) {
         chi_gltf_warn(bake->model, "the road is at least %g m wide and a car is 0.15 m long: is the scale right?",
                       narrowest);
-    } else if (across < SMALLEST_LIKELY_TRACK || (across > LARGEST_LIKELY_TRACK && !track->info.route_points)) {
+    } else if (across < SMALLEST_LIKELY_TRACK || (across > LARGEST_LIKELY_TRACK && !track->info.route_point_count)) {
         chi_gltf_warn(bake->model, "the track is %g m across and a car is 0.15 m long: is the scale right?", across);
     }
 }
@@ -55,13 +55,13 @@ void chi_bake_advise(const baker *bake) {
     if (!bake->model->options.warn) {
         return;
     }
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         check_entity(bake, &track->entities[i]);
     }
-    if (!track->info.solid_triangles) {
+    if (!track->info.solid_triangle_count) {
         chi_gltf_warn(bake->model, "nothing in the track is solid");
     }
-    if (!track->info.route_points) {
+    if (!track->info.route_point_count) {
         chi_gltf_warn(bake->model, "there is no route, so no laps: add nodes with the role \"route\" and an \"order\", "
                                    "and export with custom properties");
     }

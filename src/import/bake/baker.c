@@ -30,7 +30,7 @@ static chi_status count_triangles(baker *bake) {
                         "the default scene has no triangles; points and lines are no track");
     }
     CHI_TRY(chi_bake_check_count(bake, drawn, TRACK_MAX_DRAWN_TRIANGLES, "drawn triangles"));
-    bake->track->info.source_triangles = (uint32_t)drawn;
+    bake->track->info.source_triangle_count = (uint32_t)drawn;
     return chi_bake_check_count(bake, solid, TRACK_MAX_SOLID_TRIANGLES, "solid triangles");
 }
 
@@ -50,8 +50,8 @@ static chi_status measure(baker *bake) {
             CHI_TRY(chi_bake_check_point(bake, node, whole.high));
         }
     }
-    bake->track->info.low = whole.low;
-    bake->track->info.high = whole.high;
+    bake->track->info.min = whole.low;
+    bake->track->info.max = whole.high;
     return CHI_OK;
 }
 

@@ -89,7 +89,7 @@ static chi_status try_as_hull(shaper *work, uint32_t shell) {
     for (size_t face = 0; face < mesh->faces.count; face++) {
         mesh->faces.items[face].dropped |= mesh->shell_of[face] == shell;
     }
-    work->bake->track->info.solid_triangles += count / 3;
+    work->bake->track->info.solid_triangle_count += count / 3;
     track_collider *collider = &work->colliders[work->entity->collider_count++];
     CHI_TRY(chi_bake_region(work->bake, node, false, &collider->region));
     return chi_bake_keep_hull(work->bake, &solid.hull, &collider->shape);
@@ -148,7 +148,7 @@ static chi_status shape_entity(shaper *work) {
 }
 
 chi_status chi_bake_entity_shapes(baker *bake) {
-    for (uint32_t i = 0; i < bake->track->info.entities; i++) {
+    for (uint32_t i = 0; i < bake->track->info.entity_count; i++) {
         shaper work = {
             .bake = bake, .entity = &bake->track->entities[i], .scratch = chi_arena(&bake->scratch.allocator)};
         chi_status status = shape_entity(&work);

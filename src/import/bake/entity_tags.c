@@ -119,11 +119,11 @@ chi_status chi_bake_entity_tags(baker *bake) {
     uint32_t destructibles = 0;
     for (uint32_t node = 0; node < bake->model->node_count; node++) {
         if (bake->plans[node].entity == node) {
-            track_entity *entity = &track->entities[track->info.entities++];
+            track_entity *entity = &track->entities[track->info.entity_count++];
             CHI_TRY(read_entity(bake, node, entity));
             destructibles += entity->fragment_count > 0;
         }
     }
     CHI_TRY(chi_bake_check_count(bake, destructibles, TRACK_MAX_DESTRUCTIBLES, "destructible entities"));
-    return read_magnets(bake, CHI_NONE, POSE_IDENTITY, &track->magnets, &track->info.magnets);
+    return read_magnets(bake, CHI_NONE, POSE_IDENTITY, &track->magnets, &track->info.magnet_count);
 }

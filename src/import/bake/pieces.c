@@ -51,9 +51,9 @@ static chi_status cut(const soup *mesh, arena *scratch) {
         while (end < count && keys[order[end]] == key) {
             end++;
         }
-        track->info.groups += !first || key >> GROUP_BIT != keys[order[first - 1]] >> GROUP_BIT;
-        track_piece *piece = &track->pieces[track->info.pieces++];
-        piece->group = track->info.groups;
+        track->info.group_count += !first || key >> GROUP_BIT != keys[order[first - 1]] >> GROUP_BIT;
+        track_piece *piece = &track->pieces[track->info.piece_count++];
+        piece->group = track->info.group_count;
         piece->floor = key >> FLOOR_BIT & 1;
         CHI_TRY(chi_bake_region(bake, (uint32_t)(key >> GROUP_BIT), piece->floor, &piece->region));
         CHI_TRY(chi_soup_extract(mesh, order + first, end - first, NULL, numbers, &piece->shape));

@@ -168,7 +168,7 @@ chi_status chi_bake_region(baker *bake, uint32_t node, bool floor, uint32_t *reg
             material.friction = floor ? FLOOR_FRICTION : OTHER_FRICTION;
         }
         uint32_t found = 0;
-        while (found < track->info.regions && !same_material(&track->regions[found], &material)) {
+        while (found < track->info.region_count && !same_material(&track->regions[found], &material)) {
             found++;
         }
         if (found == TRACK_MAX_REGIONS) {
@@ -176,7 +176,7 @@ chi_status chi_bake_region(baker *bake, uint32_t node, bool floor, uint32_t *reg
                                     "with its surface the track has more material regions than the limit of 256");
         }
         track->regions[found] = material;
-        track->info.regions += found == track->info.regions;
+        track->info.region_count += found == track->info.region_count;
         plan->regions[floor] = (uint16_t)(found + 1);
     }
     *region = plan->regions[floor] - 1U;

@@ -58,7 +58,7 @@ static vec3 forward_of(const track_route_point *point) { return rotate(point->po
 /* One warning of each kind, for the first point that has the fault. */
 static void check_route(const baker *bake, const ranked_node *ranked, const uint32_t *order) {
     const track_route_point *route = bake->track->route;
-    uint32_t count = bake->track->info.route_points;
+    uint32_t count = bake->track->info.route_point_count;
     bool told_narrow = false;
     bool told_backward = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -98,7 +98,7 @@ chi_status chi_bake_route(baker *bake) {
     for (uint32_t i = 0; i < count; i++) {
         CHI_TRY(read_route_point(bake, &ranked[order[i]], i ? &ranked[order[i - 1]] : NULL, &track->route[i]));
     }
-    track->info.route_points = count;
+    track->info.route_point_count = count;
     check_route(bake, ranked, order);
     return chi_box_tree_build(&bake->scratch, count, route_point_bounds, track->route, ROUTE_SEARCH_STEPS,
                               &bake->route_tree)
@@ -126,5 +126,6 @@ static uint32_t nearest_route_point(baker *bake, vec3 point) {
 vec3 chi_bake_up(baker *bake, vec3 point) {
     vec3 up = {0, 1, 0};
     const chi_track *track = bake->track;
-    return track->info.route_points ? rotate(track->route[nearest_route_point(bake, point)].pose.rotation, up) : up;
+    return track->info.route_point_count ? rotate(track->route[nearest_route_point(bake, point)].pose.rotation, up)
+                                         : up;
 }

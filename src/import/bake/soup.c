@@ -126,7 +126,7 @@ chi_status chi_soup_clean(soup *mesh) {
     CHI_TRY(run_stage(mesh, chi_soup_close_seams, "closing seams", 0.55));
     chi_arena_release(&mesh->topology);
     keep_and_classify(mesh);
-    mesh->bake->track->info.solid_triangles += (uint32_t)mesh->faces.count;
+    mesh->bake->track->info.solid_triangle_count += (uint32_t)mesh->faces.count;
     return CHI_OK;
 }
 

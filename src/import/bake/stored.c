@@ -140,8 +140,8 @@ static void put_volumes(stream *out, const char *kind, const track_volume *volum
 }
 
 static void put_surfaces(stream *out, const chi_track *track) {
-    put_count(out, "the number of material regions", track->info.regions);
-    for (uint32_t i = 0; i < track->info.regions; i++) {
+    put_count(out, "the number of material regions", track->info.region_count);
+    for (uint32_t i = 0; i < track->info.region_count; i++) {
         const chi_material *material = &track->regions[i];
         begin_part(out, "material region", i);
         put_number(out, material->friction);
@@ -150,8 +150,8 @@ static void put_surfaces(stream *out, const chi_track *track) {
         put_number(out, material->susceptibility);
         put_whole(out, (uint32_t)material->minimum_friction | (uint32_t)material->minimum_restitution << 1);
     }
-    put_count(out, "the number of pieces", track->info.pieces);
-    for (uint32_t i = 0; i < track->info.pieces; i++) {
+    put_count(out, "the number of pieces", track->info.piece_count);
+    for (uint32_t i = 0; i < track->info.piece_count; i++) {
         const track_piece *piece = &track->pieces[i];
         begin_part(out, "the solid geometry of piece", i);
         put_whole(out, piece->group);
@@ -165,27 +165,27 @@ static void put_surfaces(stream *out, const chi_track *track) {
 static void put_track(stream *out, const chi_track *track) {
     put_count(out, "the header", MANIFEST_MAGIC);
     put_whole(out, BAKE_VERSION);
-    put_count(out, "the number of route points", track->info.route_points);
-    for (uint32_t i = 0; i < track->info.route_points; i++) {
+    put_count(out, "the number of route points", track->info.route_point_count);
+    for (uint32_t i = 0; i < track->info.route_point_count; i++) {
         begin_part(out, "route point", i);
         put_pose(out, track->route[i].pose);
         put_number(out, track->route[i].width);
     }
     put_surfaces(out, track);
-    put_count(out, "the number of entities", track->info.entities);
-    for (uint32_t i = 0; i < track->info.entities; i++) {
+    put_count(out, "the number of entities", track->info.entity_count);
+    for (uint32_t i = 0; i < track->info.entity_count; i++) {
         out->part = (part_name){"the place or the tags of entity", i, track->entities[i].name};
         put_entity_tags(out, &track->entities[i]);
         out->part.kind = "the shape or the mass of entity";
         put_entity_shape(out, &track->entities[i]);
     }
     begin_part(out, "the free magnets", CHI_NONE);
-    put_magnets(out, track->magnets, track->info.magnets);
-    put_volumes(out, "the checkpoints", track->checkpoints, track->info.checkpoints);
-    put_volumes(out, "the kill volumes", track->kill_volumes, track->info.kill_volumes);
-    put_count(out, "the count or the bounds of the drawn triangles", track->info.source_triangles);
-    put_vector(out, track->info.low);
-    put_vector(out, track->info.high);
+    put_magnets(out, track->magnets, track->info.magnet_count);
+    put_volumes(out, "the checkpoints", track->checkpoints, track->info.checkpoint_count);
+    put_volumes(out, "the kill volumes", track->kill_volumes, track->info.kill_volume_count);
+    put_count(out, "the count or the bounds of the drawn triangles", track->info.source_triangle_count);
+    put_vector(out, track->info.min);
+    put_vector(out, track->info.max);
 }
 
 size_t chi_manifest_write(const chi_track *track, uint8_t *bytes) {

@@ -51,6 +51,6 @@ static chi_status read_volumes(baker *bake, track_role role, track_volume **volu
 
 chi_status chi_bake_volumes(baker *bake) {
     chi_track *track = bake->track;
-    CHI_TRY(read_volumes(bake, ROLE_CHECKPOINT, &track->checkpoints, &track->info.checkpoints));
-    return read_volumes(bake, ROLE_KILL, &track->kill_volumes, &track->info.kill_volumes);
+    CHI_TRY(read_volumes(bake, ROLE_CHECKPOINT, &track->checkpoints, &track->info.checkpoint_count));
+    return read_volumes(bake, ROLE_KILL, &track->kill_volumes, &track->info.kill_volume_count);
 }

@@ -55,7 +55,7 @@ YARD_VECTOR(breaking) {
     }
     chi_entity_state broken = yard_entity(place, 0);
     EXPECT(broken.broken && broken.break_frame == chi_world_frame(place->world));
-    EXPECT(place->output.event_count == 1 && place->output.events[0].type == CHI_RACE_BREAK);
+    EXPECT(place->output.event_count == 1 && place->output.events[0].type == CHI_RACE_EVENT_BREAK);
     EXPECT(place->output.events[0].index == 0 && place->output.events[0].car == 0);
     EXPECT(!race_body(place->race, broken.body).enabled && !blocks_ray(place));
     CHI_TRY(yard_note(place, "at-the-break"));
@@ -146,14 +146,14 @@ static chi_status restore_both_ways(yard *place, chi_debris_mode mode, const cha
     CHI_TRY(yard_start(place));
     yard_drive(place, FULL_THROTTLE, 15);
     CHI_TRY(yard_save(place, before));
-    EXPECT(yard_drive(place, FULL_THROTTLE, 25) == 1 << CHI_RACE_BREAK);
+    EXPECT(yard_drive(place, FULL_THROTTLE, 25) == 1 << CHI_RACE_EVENT_BREAK);
     CHI_TRY(yard_save(place, after));
     yard_drive(place, FULL_THROTTLE, 10);
     uint64_t end = chi_race_hash(place->race);
 
     CHI_TRY(chi_race_restore(place->race, before->bytes, before->size, place->error));
     EXPECT(chi_race_hash(place->race) == before->hash && !yard_entity(place, 0).broken && !is_active(place, 0, 0));
-    EXPECT(yard_drive(place, FULL_THROTTLE, 35) == 1 << CHI_RACE_BREAK && chi_race_hash(place->race) == end);
+    EXPECT(yard_drive(place, FULL_THROTTLE, 35) == 1 << CHI_RACE_EVENT_BREAK && chi_race_hash(place->race) == end);
 
     CHI_TRY(yard_start(place));
     CHI_TRY(chi_race_restore(place->race, after->bytes, after->size, place->error));
@@ -176,7 +176,7 @@ typedef struct witness {
 
 static void watch_for_break(void *context, uint64_t frame, const chi_race_output *output) {
     witness *seen = context;
-    if (output->event_count && output->events[0].type == CHI_RACE_BREAK) {
+    if (output->event_count && output->events[0].type == CHI_RACE_EVENT_BREAK) {
         *seen = (witness){frame, output->events[0], output->physics.events[0]};
     }
 }

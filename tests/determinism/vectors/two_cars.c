@@ -19,10 +19,11 @@ YARD_VECTOR(two_car_race) {
     CHI_TRY(yard_start(place));
     uint32_t seen = 0;
     for (uint32_t second = 1; second <= 5; second++) {
-        seen |= yard_drive(place, (chi_input){255, 0, CHI_FIRE_LAUNCHER | CHI_FIRE_BLADE}, CHI_FRAMES_PER_SECOND);
+        seen |= yard_drive(place, (chi_input){.throttle = 255, .fire = CHI_FIRE_LAUNCHER | CHI_FIRE_BLADE},
+                           CHI_FRAMES_PER_SECOND);
         vector_note_hash(place->log, chi_race_hash(place->race), "second-%u", second);
     }
-    EXPECT(seen & 1 << CHI_RACE_SHOT && seen & 1 << CHI_RACE_BREAK);
+    EXPECT(seen & 1 << CHI_RACE_EVENT_SHOT && seen & 1 << CHI_RACE_EVENT_BREAK);
     EXPECT(yard_car(place, 0).distance > 2 && yard_car(place, 1).distance > 2);
     return yard_note(place, "snapshot");
 }

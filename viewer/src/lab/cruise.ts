@@ -27,7 +27,7 @@ export const cruise: Experiment = {
 
   async run(chicane, settings, topSpeed) {
     using track = chicane.bake(await fetchBuiltInTrack('circuit'));
-    using stage = chicane.createStage({ track, topSpeed, laps: 0, settings });
+    using stage = chicane.createStage({ track, topSpeed, lapCount: 0, settings });
     using race = stage.createRace();
     using frame = stage.createRenderFrame();
 

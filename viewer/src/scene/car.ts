@@ -42,8 +42,8 @@ function tubOf({ shapes }: Item): ItemShape | undefined {
 
 function dress(item: Item, placed: ItemShape, livery: Livery): BufferGeometry[] {
   const { shape, pose, colour } = placed;
-  if (shape.type === 'cylinder' && (item.kind === 'wheel' || item.kind === 'roller')) {
-    const parts = (item.kind === 'wheel' ? wheel : roller)(shape.radius, shape.halfHeight, livery);
+  if (shape.type === 'cylinder' && (item.type === 'wheel' || item.type === 'roller')) {
+    const parts = (item.type === 'wheel' ? wheel : roller)(shape.radius, shape.halfHeight, livery);
     return parts.map((part) => part.applyMatrix4(matrixOf(pose)));
   }
   return [painted(shapeGeometry(placed), colour)];
@@ -69,12 +69,12 @@ export class CarView {
     if (tub) {
       this.object.add(bodywork(boundsOf(shapeGeometry(tub)), livery));
     }
-    for (let item = chassis + 1; ['wheel', 'roller', 'blade'].includes(items.at(item)?.kind ?? ''); item++) {
-      const { kind, rest } = items[item];
+    for (let item = chassis + 1; ['wheel', 'roller', 'blade'].includes(items.at(item)?.type ?? ''); item++) {
+      const { type, rest } = items[item];
       const object = meshOf(items[item]);
       object.position.copy(rest.position);
-      const radius = kind === 'wheel' && items[item].shapes.length > 0 ? boundsOf(object.geometry).max.y : 0;
-      this.#parts.push({ item, object, rest: quaternionOf(rest), axis: kind === 'wheel' ? X : Y, radius });
+      const radius = type === 'wheel' && items[item].shapes.length > 0 ? boundsOf(object.geometry).max.y : 0;
+      this.#parts.push({ item, object, rest: quaternionOf(rest), axis: type === 'wheel' ? X : Y, radius });
       this.object.add(object);
     }
     castShadows(this.object);

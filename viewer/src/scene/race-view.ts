@@ -58,9 +58,9 @@ export class RaceView {
     this.#pins = cars.map((_, car) => pin(liveryOf(car)));
     const colours = new Map([...track.entities].map(([item, entity]) => [item, averageColour(entity)]));
     for (const [index, item] of items.entries()) {
-      if (item.kind === 'projectile') {
+      if (item.type === 'projectile') {
         this.#loose.set(index, looseMesh(item));
-      } else if (item.kind === 'fragment') {
+      } else if (item.type === 'fragment') {
         this.#loose.set(index, looseMesh(item, colours.get(firstEntity + item.owner)));
       }
     }

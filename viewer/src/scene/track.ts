@@ -30,7 +30,7 @@ export class TrackView {
     }
     this.bounds.setFromObject(scene);
 
-    const entities = [...stage.items.entries()].filter(([, item]) => item.kind === 'entity');
+    const entities = [...stage.items.entries()].filter(([, item]) => item.type === 'entity');
     for (const [index, item] of entities) {
       this.entities.set(index, this.#carry(nodes[item.node], item));
     }

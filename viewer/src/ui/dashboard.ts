@@ -40,7 +40,7 @@ export class Dashboard {
     const frame = source.frames.current;
     const standings = frame.getStandings();
     const { laps, speed, bestLapTime, finished } = standings[followed];
-    const total = source.stage.laps;
+    const total = source.stage.lapCount;
     this.#showStandings(standings, source.names(), followed);
 
     const lap = total > 0 ? `Lap ${Math.min(laps + 1, total)} of ${total}` : `Lap ${laps + 1}`;
