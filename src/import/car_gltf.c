@@ -5,8 +5,9 @@
 #include "import/car_shapes.h"
 #include "import/tags.h"
 
-/* Of solid nodes. A finer model belongs on nodes with the role "visual". */
-enum { CAR_MAX_TRIANGLES = 200000 };
+/* Of solid nodes. A finer model belongs on nodes with the role "visual". A flat mesh makes no collider, so the limit
+ * on those does not bound the work and the memory of fitting shapes. */
+enum { CAR_MAX_TRIANGLES = 200000, CAR_MAX_MESHES = 1024 };
 
 static const char *const ROLE_WORDS[] = {"chassis", "wheel", "roller", "blade", "launcher", "visual"};
 enum { ROLE_VISUAL = COUNT_OF(ROLE_WORDS) - 1 };
@@ -78,6 +79,33 @@ static chi_status read_role(const car_reader *reader, uint32_t index) {
     return CHI_OK;
 }
 
+/* From linear red, green and blue, as glTF and Blender's properties hold them; CHI_NONE for anything else. A square
+ * root stands in for the sRGB curve. */
+static uint32_t colour_of(const json_value *channels) {
+    uint32_t colour = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        double channel = 0;
+        if (!chi_json_to_number(json_item(channels, i), &channel)) {
+            return CHI_NONE;
+        }
+        colour = colour << 8 | (uint32_t)(255 * sqrt(clamp(channel, 0, 1)));
+    }
+    return colour;
+}
+
+static chi_status read_colour(const car_reader *reader, uint32_t index) {
+    const gltf_node *node = &reader->model->nodes[index];
+    const char *key = chi_has_tag(node, "color") ? "color" : "colour";
+    if (!chi_has_tag(node, key)) {
+        return CHI_OK;
+    }
+    const json_value *tag = chi_json_find(node->extras, key);
+    uint32_t *colour = &reader->tags[index].colour;
+    *colour = colour_of(tag);
+    const char *text = json_text(tag, chi_json_type_name(tag));
+    return *colour == CHI_NONE ? located(reader, index, chi_read_colour(text, colour, reader->error)) : CHI_OK;
+}
+
 static chi_status read_surface(const car_reader *reader, uint32_t index) {
     const gltf_node *node = &reader->model->nodes[index];
     node_tags *tags = &reader->tags[index];
@@ -98,14 +126,13 @@ static chi_status read_surface(const car_reader *reader, uint32_t index) {
             tags->fit = round ? FIT_CYLINDER : FIT_CORNERS;
         }
     }
-    const char *key = chi_has_tag(node, "color") ? "color" : "colour";
-    const char *colour = json_text(chi_json_find(node->extras, key), "");
-    return chi_has_tag(node, key) ? located(reader, index, chi_read_colour(colour, &tags->colour, error)) : CHI_OK;
+    return read_colour(reader, index);
 }
 
 static chi_status read_nodes(const car_reader *reader) {
     const gltf *model = reader->model;
     uint64_t triangles = 0;
+    uint32_t meshes = 0;
     for (uint32_t i = 0; i < model->scene_count; i++) {
         uint32_t index = model->scene[i];
         const gltf_node *node = &model->nodes[index];
@@ -116,9 +143,11 @@ static chi_status read_nodes(const car_reader *reader) {
         }
         CHI_TRY(read_surface(reader, index));
         triangles += node->triangle_count;
-        if (triangles > CAR_MAX_TRIANGLES) {
-            return chi_fail_at_node(reader->error, CHI_ERROR_LIMIT, node, "a car has at most %d solid triangles",
-                                    CAR_MAX_TRIANGLES);
+        meshes += node->triangle_count > 0;
+        if (triangles > CAR_MAX_TRIANGLES || meshes > CAR_MAX_MESHES) {
+            return chi_fail_at_node(reader->error, CHI_ERROR_LIMIT, node,
+                                    "a car has at most %d solid triangles in %d meshes", CAR_MAX_TRIANGLES,
+                                    CAR_MAX_MESHES);
         }
         if (node->triangle_count > 0) {
             CHI_TRY(
@@ -185,23 +214,15 @@ static chi_status add_part(const car_reader *reader, uint32_t index, chi_pose ca
     return located(reader, index, chi_draft_add_part(reader->draft, &part, &tags->slot, error));
 }
 
-/* The base colour of a node's first material, if it has one. A square root stands in for the sRGB curve. */
+/* The base colour of a node's first material, if it has one. */
 static uint32_t base_colour(const gltf *model, uint32_t node, uint32_t fallback) {
     const json_value *mesh = json_item(chi_json_get(model->root, "meshes"), model->nodes[node].mesh);
     double index = -1;
     chi_json_to_number(chi_json_get(json_item(chi_json_get(mesh, "primitives"), 0), "material"), &index);
     const json_value *material =
         index < 0 ? NULL : json_item(chi_json_get(model->root, "materials"), (uint32_t)least(index, CHI_NONE));
-    const json_value *factor = chi_json_get(chi_json_get(material, "pbrMetallicRoughness"), "baseColorFactor");
-    uint32_t colour = 0;
-    for (uint32_t i = 0; i < 3; i++) {
-        double channel = 0;
-        if (!chi_json_to_number(json_item(factor, i), &channel)) {
-            return fallback;
-        }
-        colour = colour << 8 | (uint32_t)(255 * sqrt(clamp(channel, 0, 1)));
-    }
-    return colour;
+    uint32_t colour = colour_of(chi_json_get(chi_json_get(material, "pbrMetallicRoughness"), "baseColorFactor"));
+    return colour == CHI_NONE ? fallback : colour;
 }
 
 static chi_status add_shapes(car_reader *reader, uint32_t node) {

@@ -39,8 +39,8 @@ static chi_status read_file(car_draft *draft, const void *bytes, size_t size, co
     return chi_draft_from_json(draft, &reader);
 }
 
-/* Millimetres and grams are the usual slips. */
-static void check_units(const chi_car *car, const chi_bake_options *options) {
+/* Millimetres, grams and one role for all the wheels are the usual slips. */
+static void check_slips(const chi_car *car, const chi_bake_options *options) {
     vec3 size = sub(car->extent.high, car->extent.low);
     char message[128];
     if (size.z < SHORTEST_LIKELY_CAR || size.z > LONGEST_LIKELY_CAR) {
@@ -49,6 +49,8 @@ static void check_units(const chi_car *car, const chi_bake_options *options) {
     } else if (car->mass > chi_find_material("steel")->density * size.x * size.y * size.z) {
         chi_format(message, sizeof message, "the car weighs %g kg, more than a block of steel: masses are kilograms",
                    car->mass);
+    } else if (chi_car_get_info(car).wheels == 1) {
+        chi_format(message, sizeof message, "the car has only one wheel: each needs a role of its own");
     } else {
         return;
     }
@@ -70,7 +72,7 @@ static chi_status read_car(const void *bytes, size_t size, const chi_bake_option
     chi_draft_finish(draft);
     *car = chi_car_create(&draft->car, &memory->allocator, error);
     if (*car && options && options->warn) {
-        check_units(*car, options);
+        check_slips(*car, options);
     }
     return CHI_OK;
 }

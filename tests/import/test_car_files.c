@@ -233,13 +233,22 @@ TEST(a_bad_tag_is_refused_by_its_node) {
     }
 }
 
-TEST(millimetres_and_grams_are_warned_of) {
+TEST(likely_slips_are_warned_of) {
     retag_buggy(NULL);
     assert_string_equal(warnings, "");
     retag_buggy("{\"buggy\":{\"mass\":90}}");
     assert_non_null(strstr(warnings, "masses are kilograms"));
     describe(read_path(BUGGY, NULL, 5, NULL));
     assert_non_null(strstr(warnings, "is the scale right?"));
+    retag_buggy("{\"wheel rear*\":{\"ignore\":true},\"wheel front l*\":{\"ignore\":true}}");
+    assert_non_null(strstr(warnings, "only one wheel"));
+}
+
+TEST(a_colour_may_be_linear_channels) {
+    chi_car *car = read_path(BUGGY, "{\"buggy\":{\"color\":[1,0.25,0,1]}}", 1, NULL);
+    require(car);
+    assert_int_equal(car->description.colliders[0].colour, 0xFF7F00);
+    chi_car_destroy(car);
 }
 
 TEST(built_in_cars_have_three_weights_and_a_steel_motor) {
@@ -293,6 +302,6 @@ RUN_TESTS(cmocka_unit_test(the_stored_sample_of_version_1_opens),
           cmocka_unit_test(a_bad_description_is_refused_at_its_line), cmocka_unit_test(the_limit_on_parts_is_exact),
           cmocka_unit_test(tagged_gltf_becomes_cylinders_hulls_and_mass), cmocka_unit_test(tags_by_name_change_the_car),
           cmocka_unit_test(a_careless_model_opens_with_warnings), cmocka_unit_test(a_bad_tag_is_refused_by_its_node),
-          cmocka_unit_test(millimetres_and_grams_are_warned_of),
+          cmocka_unit_test(likely_slips_are_warned_of),
           cmocka_unit_test(built_in_cars_have_three_weights_and_a_steel_motor),
-          cmocka_unit_test(every_allocation_may_fail))
+          cmocka_unit_test(a_colour_may_be_linear_channels), cmocka_unit_test(every_allocation_may_fail))
