@@ -5,7 +5,7 @@ import { type Session, fetchBuiltInTrack } from './server';
 import { LocalRace } from './sources/local';
 import { Replay } from './sources/replay';
 import { byId, capitalised, fillSelect } from './ui/dom';
-import { attempt, showNotice } from './ui/notice';
+import { attempt, messageOf, showNotice } from './ui/notice';
 import type { Viewer } from './viewer';
 
 /** No track or recording that the library takes is larger, so such a file is not even read. */
@@ -63,9 +63,22 @@ export class Garage {
   }
 
   async #race(title: string, track: Track): Promise<void> {
-    await this.#show(new LocalRace(title, track, this.#createStage(track)));
-    if (track.warnings.length > 0) {
-      showNotice('info', `${title} was baked with warnings`, track.warnings);
+    const { warnings } = track;
+    let stage: Stage | undefined;
+    let race: LocalRace;
+    try {
+      stage = this.#createStage(track);
+      race = new LocalRace(title, track, stage);
+    } catch (error) {
+      // The warnings often hold the cause, such as the misspelt tag that left the track without a route.
+      showNotice('error', `${title} cannot be raced`, [messageOf(error), ...warnings]);
+      stage?.dispose();
+      track.dispose();
+      return;
+    }
+    await this.#show(race);
+    if (warnings.length > 0) {
+      showNotice('info', `${title} was baked with warnings`, warnings);
     }
   }
 

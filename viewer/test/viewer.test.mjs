@@ -126,6 +126,23 @@ pageTest('a dropped track is baked and raced, and markup in its names stays text
   assert.equal(await page.locator('img').count(), 0);
 });
 
+pageTest('a track that cannot be raced shows the warnings of its bake', '#cars=1&frame=0&draw=0', async (page) => {
+  const misspell = (node) => node.extras?.role === 'route' && (node.extras = { rol: 'route' });
+  await drop(page, 'lost.glb', editedTrack(({ nodes }) => nodes.forEach(misspell)));
+  assert.match(await text(page, '#notice.error'), /no route.*did you mean "role"/);
+});
+
+pageTest('a track with KTX2 textures is drawn without them', '#cars=1&frame=0', async (page) => {
+  const track = editedTrack((json) => {
+    json.extensionsRequired = json.extensionsUsed = ['KHR_texture_basisu'];
+    json.images = [{ uri: `data:image/ktx2;base64,${Buffer.from('\xabKTX 20\xbb\r\n\x1a\n', 'latin1').toString('base64')}` }];
+    json.textures = [{ extensions: { KHR_texture_basisu: { source: 0 } } }];
+    json.materials[0].pbrMetallicRoughness = { baseColorTexture: { index: 0 } };
+  });
+  await drop(page, 'packed.glb', track);
+  assert.equal(await page.title(), 'packed.glb · Chicane');
+});
+
 pageTest('each camera and overlay changes the picture', '#cars=2&frame=30', async (page) => {
   const pictures = new Set();
   const look = async () => pictures.add((await page.screenshot({ clip: { x: 260, y: 100, width: 300, height: 240 } })).toString('base64'));

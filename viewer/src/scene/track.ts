@@ -1,10 +1,20 @@
 import type { Item, Stage, Track } from 'chicane';
 import { Box3, Color, Group, type Light, type MeshStandardMaterial, type Object3D, SRGBColorSpace } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { GLTFLoader, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 
 import { Belt } from './belt';
 import { type Blend, matrixOf } from './blend';
 import { castShadows, meshesIn } from './geometry';
+
+const KTX2 = 'KHR_texture_basisu';
+
+/** The page has no decoder for KTX2, which three.js would refuse. Such a texture takes its fallback, or is left out. */
+function withoutKtx2(parser: GLTFParser) {
+  const { textures } = parser.json as { textures: { source?: number; extensions?: object }[] };
+  const isOnlyKtx2 = ({ source, extensions = {} }: (typeof textures)[number]) => source === undefined && KTX2 in extensions;
+  // three.js takes a texture that resolves to null as one that failed to load, which its types do not say.
+  return { name: KTX2, loadTexture: (index: number) => (isOnlyKtx2(textures[index]) ? Promise.resolve(null as never) : null) };
+}
 
 /** The baked file's own scene, with each entity's nodes moved onto a carrier that render frames place. */
 export class TrackView {
@@ -15,7 +25,7 @@ export class TrackView {
   readonly #belts: Belt[] = [];
 
   static async load(track: Track, stage: Stage): Promise<TrackView> {
-    const { scene, parser } = await new GLTFLoader().parseAsync(track.bytes.slice().buffer, '');
+    const { scene, parser } = await new GLTFLoader().register(withoutKtx2).parseAsync(track.bytes.slice().buffer, '');
     const nodes = (await parser.getDependencies('node')) as Object3D[];
     return new TrackView(scene, nodes, stage);
   }

@@ -15,6 +15,8 @@ function hideNotice(): void {
   byId('notice').hidden = true;
 }
 
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 /** Shows that `work` is under way, and what went wrong if it fails. `work` may put up a notice of its own. */
 export async function attempt(doing: string, failure: string, work: () => unknown): Promise<void> {
   showNotice('busy', doing);
@@ -26,6 +28,6 @@ export async function attempt(doing: string, failure: string, work: () => unknow
       hideNotice();
     }
   } catch (error) {
-    showNotice('error', failure, [error instanceof Error ? error.message : String(error)]);
+    showNotice('error', failure, [messageOf(error)]);
   }
 }
