@@ -18,7 +18,9 @@ static chi_status refuse_other_formats(gltf_span file, chi_error *error) {
             return chi_fail(error, CHI_ERROR_FORMAT, "this is %s, not a glTF 2.0 file (.glb or .gltf)", formats[i][1]);
         }
     }
-    return CHI_OK;
+    /* JSON that is worth a line and a column starts with a bracket, a comment, space, a byte-order mark or a zero. */
+    bool foreign = file.size && !strchr("{[/ \t\r\n\xef\xfe\xff", file.bytes[0]);
+    return foreign ? chi_fail(error, CHI_ERROR_FORMAT, "this is not a glTF 2.0 file (.glb or .gltf)") : CHI_OK;
 }
 
 chi_status chi_gltf_split(gltf_span file, gltf_span *text, gltf_span *chunk, chi_error *error) {

@@ -31,8 +31,10 @@ static chi_status embed_image(const gltf_item *item, void *missing) {
         return CHI_OK;
     }
     chi_error cause = {0};
-    gltf_item quiet = *item;
-    quiet.error = &cause;
+    /* Finding a line means reading the text from its start, which is too much to do for each of many images. */
+    json_value unplaced = *item->json;
+    unplaced.offset = 0;
+    gltf_item quiet = {item->model, item->kind, item->index, &unplaced, &cause};
     gltf_view view = {0};
     chi_status status = chi_gltf_load_uri(&quiet, &view.span);
     if (status == CHI_ERROR_MEMORY || status == CHI_ERROR_LIMIT) {

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-enum { LONGEST_QUOTE = 40 };
+enum {
+    LONGEST_QUOTE = 40,
+    MOST_CHECKED_KEYS = 256 /* of one node: each is sought among those before it */
+};
 
 /* Slippery and soft ground takes the minimum, or a grippy tyre would average its character away. */
 static const named_material materials[] = {
@@ -139,7 +142,7 @@ chi_status chi_tag_direction(const gltf_node *node, const char *key, vec3 *direc
 }
 
 void chi_tags_check_keys(const gltf *model, const gltf_node *node, const char *const *keys, size_t count) {
-    for (uint32_t i = 0; model->options.warn && i < json_members(node->extras); i++) {
+    for (uint32_t i = 0; model->options.warn && i < json_members(node->extras) && i < MOST_CHECKED_KEYS; i++) {
         const char *key = json_key(node->extras, i);
         bool near = false;
         const char *nearest = chi_nearest_word(key, keys, count, &near);

@@ -50,6 +50,42 @@ test('a missing image is a warning', async () => {
   assert.match((await bakeAndCheck(source)).warnings.join(), /lost\.webp/);
 });
 
+test('the warning of a missing image costs no search for its line', () => {
+  const source = edited('images.gltf', (json) => (json.images = Array(100_000).fill({ uri: '../wood.png' })));
+  assert.match(run('bake', source, '-o', scratch('images.glb')).stderr, /warning: image 0: its path may not leave/);
+});
+
+test('tags in the wrong panel, and animations, are warned of', () => {
+  const source = edited('panels.gltf', (json) => {
+    json.meshes[0].extras = { material: 'ice' };
+    json.materials = [...(json.materials ?? []), { name: 'Ice', extras: { friction: 0.05 } }];
+    json.animations = [{}];
+  });
+  const { stderr } = run('bake', source, '-o', scratch('panels.glb'));
+  assert.match(stderr, /mesh 0 .* has tags.*material \d+ "Ice" has tags.*animations are ignored/s);
+});
+
+test('a model of another format is not taken for broken JSON', () => {
+  for (const start of ['# Blender OBJ File', 'solid track', '<!DOCTYPE html>']) {
+    writeFileSync(scratch('other'), start);
+    assert.match(refusal('bake', scratch('other'), '-o', scratch('never.glb')), /not a glTF 2.0 file/);
+  }
+});
+
+test('a car has at most 1,024 solid meshes, flat ones included', () => {
+  const withDecals = (count) => {
+    const json = JSON.parse(readFileSync('tests/samples/cars/careless.gltf', 'utf8'));
+    const [body, decal] = ['body', 'decal'].map((wanted) => json.nodes.find(({ name }) => name === wanted));
+    for (let i = 0; i < count; i++) {
+      (body.children ??= []).push(json.nodes.push({ mesh: decal.mesh }) - 1);
+    }
+    writeFileSync(scratch('decals.gltf'), JSON.stringify(json));
+    return ['car', scratch('decals.gltf'), '--scale', '0.01'];
+  };
+  assert.equal(run(...withDecals(1021)).status, 0);
+  assert.match(refusal(...withDecals(1022)), /in 1024 meshes/);
+});
+
 test('a failed bake leaves the output alone', () => {
   mkdirSync(scratch('out'));
   writeFileSync(scratch('out/track.glb'), 'the last good bake');

@@ -97,6 +97,7 @@ TEST(likely_mistakes_are_warned_of) {
     const char *cases[][2] = {{"'fricton':1", "node 'Box': the tag 'fricton' is ignored; did you mean 'friction'?"},
                               {"'role':'wall','travel':1", "'travel' does nothing on a node of role 'wall'"},
                               {"'role':'kinematic'", "stands still"},
+                              {"'role':'decoration','period':1", "stands still"},
                               {"'role':'decoration','toughness':1", "will not break"},
                               {"'role':'visual'", "nothing in the track is solid"},
                               {"", "there is no route"},
@@ -108,6 +109,30 @@ TEST(likely_mistakes_are_warned_of) {
         assert_true(maquette_warned(&model, cases[i][1]));
         maquette_release(&model);
     }
+}
+
+TEST(a_start_that_is_badly_placed_is_warned_of) {
+    const char *cases[][2] = {{"'rotation':[0,0,1,1]", "node 'Start': its +Y (+Z in Blender) does not face up"},
+                              {"'rotation':[0,1,0,0]", "node 'Start': its -Z (+Y in Blender) does not face the next"},
+                              {"'translation':[0,0,-1]", "node 'Start': its origin is also that of the next"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        maquette model = {0};
+        add_cube(&model, "Road", "");
+        maquette_node(&model, "'name':'Start',%s,'extras':{'role':'route','order':0}", cases[i][0]);
+        maquette_node(&model, "'translation':[0,0,-1],'extras':{'role':'route','order':1}");
+        maquette_bake(&model);
+        assert_true(maquette_warned(&model, cases[i][1]));
+        maquette_release(&model);
+    }
+}
+
+TEST(a_wall_that_a_trigger_hides_is_warned_of) {
+    maquette model = {0};
+    add_cube(&model, "Arch", "'role':'wall'");
+    maquette_node(&model, "'children':[0],'extras':{'role':'checkpoint'}");
+    maquette_bake(&model);
+    assert_true(maquette_warned(&model, "node 'Arch': it is the child of a trigger, so it is not drawn"));
+    maquette_release(&model);
 }
 
 TEST(the_route_comes_in_order_and_volumes_get_their_boxes) {
@@ -225,5 +250,7 @@ RUN_TESTS(cmocka_unit_test(untagged_faces_get_friction_by_slope),
           cmocka_unit_test(bad_tags_name_the_node_and_the_fix), cmocka_unit_test(likely_mistakes_are_warned_of),
           cmocka_unit_test(the_route_comes_in_order_and_volumes_get_their_boxes),
           cmocka_unit_test(options_are_folded_into_the_nodes),
+          cmocka_unit_test(a_start_that_is_badly_placed_is_warned_of),
+          cmocka_unit_test(a_wall_that_a_trigger_hides_is_warned_of),
           cmocka_unit_test(a_concave_entity_has_its_exact_mass_and_keeps_its_hollow),
           cmocka_unit_test(tags_can_add_a_route), cmocka_unit_test(fragments_add_up_to_the_entity))

@@ -40,7 +40,8 @@ static void check_nesting(const baker *bake, const track_entity *entity) {
 
 static void check_entity(const baker *bake, const track_entity *entity) {
     const gltf_node *node = &bake->model->nodes[entity->node];
-    if (entity->role == ENTITY_KINEMATIC && entity->motion.curve == CHI_CURVE_NONE) {
+    bool meant_to_move = entity->role == ENTITY_KINEMATIC || chi_has_tag(node, "period");
+    if (meant_to_move && entity->motion.curve == CHI_CURVE_NONE) {
         chi_gltf_warn_at(bake->model, node,
                          "it stands still: give it \"travel\", \"turn\" or the curve \"continuous\"");
     }
@@ -64,6 +65,9 @@ void chi_bake_advise(const baker *bake) {
     if (!track->info.route_point_count) {
         chi_gltf_warn(bake->model, "there is no route, so no laps: add nodes with the role \"route\" and an \"order\", "
                                    "and export with custom properties");
+    }
+    if (json_length(chi_json_get(bake->model->root, "animations"))) {
+        chi_gltf_warn(bake->model, "animations are ignored: give a node \"travel\" or \"turn\"");
     }
     check_scale(bake);
     if (bake->cut_short) {

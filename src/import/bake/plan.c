@@ -101,6 +101,9 @@ static chi_status plan_node(baker *bake, uint32_t index) {
     if (role > ROLE_KILL && plan->role <= ROLE_WALL) {
         CHI_TRY(implied_role(node, &role, bake->error));
     }
+    if (plan->role >= ROLE_CHECKPOINT && (role <= ROLE_WALL || role == ROLE_VISUAL)) {
+        chi_gltf_warn_at(bake->model, node, "it is the child of a trigger, so it is not drawn");
+    }
     if (role <= ROLE_KILL) {
         *plan = plain_plan((track_role)role, index, role_is_entity((track_role)role) ? index : plan->entity);
         CHI_TRY(chi_bake_check_point(bake, index, node->world.origin));
@@ -112,14 +115,15 @@ static chi_status plan_node(baker *bake, uint32_t index) {
     return role_is_solid(plan->role) ? read_surface(node, plan, bake->error) : CHI_OK;
 }
 
-/* Blender has two panels of custom properties, and the wrong one is easy to pick. */
-static void check_mesh_extras(const gltf *model) {
-    const json_value *meshes = gltf_list(model, "meshes");
-    for (uint32_t i = 0; i < json_length(meshes); i++) {
-        const json_value *mesh = json_item(meshes, i);
-        if (chi_json_find(chi_json_get(mesh, "extras"), "role")) {
-            chi_gltf_warn(model, "mesh %u \"%.*s\" has a role, which is ignored: tag the object, not its mesh data", i,
-                          64, json_text(chi_json_get(mesh, "name"), ""));
+/* Blender has panels of custom properties for mesh data and materials too, and the wrong one is easy to pick. */
+static void check_misplaced_tags(const gltf *model, const char *list, const char *kind) {
+    const json_value *items = gltf_list(model, list);
+    for (uint32_t i = 0; i < json_length(items); i++) {
+        const json_value *item = json_item(items, i);
+        const json_value *extras = chi_json_get(item, "extras");
+        if (chi_json_find(extras, "role") || chi_json_find(extras, "material") || chi_json_find(extras, "friction")) {
+            chi_gltf_warn(model, "%s %u \"%.*s\" has tags, which are ignored: tag the object", kind, i, 64,
+                          json_text(chi_json_get(item, "name"), ""));
         }
     }
 }
@@ -137,7 +141,8 @@ chi_status chi_bake_plan(baker *bake) {
     for (uint32_t i = 0; i < model->scene_count; i++) {
         CHI_TRY(plan_node(bake, model->scene[i]));
     }
-    check_mesh_extras(model);
+    check_misplaced_tags(model, "meshes", "mesh");
+    check_misplaced_tags(model, "materials", "material");
     return CHI_OK;
 }
 

@@ -68,10 +68,18 @@ static void check_route(const baker *bake, const ranked_node *ranked, const uint
             chi_gltf_warn_at(bake->model, node, "the road is %g m wide here, narrower than a car of %g m",
                              route[i].width, CAR_WIDTH);
         }
-        if (!told_backward && i + 1 < count &&
-            dot(forward_of(&route[i]), sub(route[i + 1].pose.position, route[i].pose.position)) <= 0) {
-            told_backward = true;
-            chi_gltf_warn_at(bake->model, node, "its -Z (+Y in Blender) does not face the next point of the route");
+        if (i == 0 && rotate(route[i].pose.rotation, (vec3){0, 1, 0}).y < FLOOR_COSINE) {
+            chi_gltf_warn_at(bake->model, node, "its +Y (+Z in Blender) does not face up, and the start is here");
+        }
+        if (told_backward || i + 1 == count) {
+            continue;
+        }
+        vec3 onward = sub(route[i + 1].pose.position, route[i].pose.position);
+        told_backward = dot(forward_of(&route[i]), onward) <= 0;
+        if (told_backward) {
+            chi_gltf_warn_at(bake->model, node, "%s the next point of the route",
+                             vec3_is_zero(onward) ? "its origin is also that of"
+                                                  : "its -Z (+Y in Blender) does not face");
         }
     }
 }
