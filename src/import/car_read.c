@@ -49,7 +49,7 @@ static void check_slips(const chi_car *car, const chi_bake_options *options) {
     } else if (car->mass > chi_find_material("steel")->density * size.x * size.y * size.z) {
         chi_format(message, sizeof message, "the car weighs %g kg, more than a block of steel: masses are kilograms",
                    car->mass);
-    } else if (chi_car_get_info(car).wheels == 1) {
+    } else if (chi_car_get_info(car).wheel_count == 1) {
         chi_format(message, sizeof message, "the car has only one wheel: each needs a role of its own");
     } else {
         return;
