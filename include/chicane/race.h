@@ -144,7 +144,9 @@ CHI_API chi_status chi_race_get_entity(const chi_race *race, uint32_t entity, ch
 CHI_API chi_status chi_race_get_fragment(const chi_race *race, uint32_t entity, uint32_t fragment,
                                          chi_fragment_state *state, chi_error *error);
 
-/* As their namesakes in snapshot.h, for the world and the rules together. */
+/* As their namesakes in snapshot.h, for the world and the rules together. A later release may make
+ * other shapes of the same files, so an upgrade asks only for the same track and rules, and for
+ * cars with the same parts in the same order. */
 CHI_API chi_status chi_race_save(const chi_race *race, void *bytes, size_t capacity, size_t *size, chi_error *error);
 CHI_API chi_status chi_race_restore(chi_race *race, const void *bytes, size_t size, chi_error *error);
 CHI_API chi_status chi_race_restore_own(chi_race *race, const void *bytes, size_t size, chi_error *error);

@@ -16,14 +16,14 @@ extern "C" {
 typedef struct chi_recorder chi_recorder;
 typedef struct chi_recording chi_recording;
 
-/* Starts with frame 0 of `race`, which is the stage's; `baked` is the file of its track. The stage
- * must outlive the recorder. Returns NULL on failure. */
+/* Starts with frame 0 of `race`, which has the stage's definition, seed and all; `baked` is the file
+ * of its track. The stage must outlive the recorder. Returns NULL on failure. */
 CHI_API chi_recorder *chi_recorder_create(const chi_stage *stage, const chi_race *race, const void *baked,
                                           size_t baked_size, const chi_allocator *allocator, chi_error *error);
 CHI_API void chi_recorder_destroy(chi_recorder *recorder);
 
-/* Call it after every step, with that step's inputs, one for each car, and its events. A call that
- * fails adds nothing. */
+/* Call it after every step, with that step's inputs, which may be NULL as they were there, and its
+ * events. A call that fails adds nothing. */
 CHI_API chi_status chi_recorder_add(chi_recorder *recorder, const chi_race *race, const chi_input *inputs,
                                     const chi_race_event *events, uint32_t event_count, chi_error *error);
 

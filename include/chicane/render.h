@@ -91,7 +91,8 @@ CHI_API void chi_render_frame_destroy(chi_render_frame *frame);
 /* A frame keeps the first this many events, and counts the others. */
 #define CHI_MAX_FRAME_EVENTS 128
 
-/* Fills the frame from a race of its stage, with the events of the step that led there, if any. */
+/* Fills the frame from a race with its stage's track, cars and debris mode, and with the events of the
+ * step that led there, if any. */
 CHI_API chi_status chi_render_frame_capture(chi_render_frame *frame, const chi_race *race, const chi_race_event *events,
                                             uint32_t event_count, chi_error *error);
 

@@ -18,7 +18,7 @@ typedef struct chi_rollback chi_rollback;
 typedef struct chi_rollback_def {
     chi_race *race; /* a player is a car, and an input is a chi_input */
 
-    /* Without a race: */
+    /* Without a race. With one, leave these three zero: a value that is not the race's is refused. */
     chi_world *world;
     uint32_t player_count; /* 0 to 64 */
     uint32_t input_size;   /* bytes for one player, at most 256 */

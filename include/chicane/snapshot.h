@@ -11,7 +11,7 @@ extern "C" {
 /* No snapshot of a world of this model is larger. */
 CHI_API size_t chi_model_snapshot_capacity(const chi_model *model);
 
-/* Sets `size` also when the capacity is too small, which is CHI_ERROR_LIMIT. */
+/* Sets `size` also when the capacity is too small, which is CHI_ERROR_LIMIT; so NULL bytes measure. */
 CHI_API chi_status chi_world_save(const chi_world *world, void *bytes, size_t capacity, size_t *size, chi_error *error);
 
 /* For bytes from anywhere. It checks everything, and succeeds whole or changes nothing. */

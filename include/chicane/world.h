@@ -101,7 +101,8 @@ CHI_API chi_status chi_world_get_hinge(const chi_world *world, chi_hinge_id hing
                                        chi_error *error);
 
 /* These two take a root that is dynamic, or kinematic with no curve, and act on its whole tree.
- * Hinges keep their angles and speeds. A teleport is not swept. */
+ * Hinges keep their angles and speeds. A teleport is not swept. It is a CHI_ERROR_LIMIT if the
+ * tree's centre of mass would pass the cap on speed. */
 CHI_API chi_status chi_world_teleport(chi_world *world, chi_body_id root, chi_pose pose, chi_error *error);
 CHI_API chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, chi_vec3 velocity, chi_vec3 spin,
                                           chi_error *error);
@@ -109,12 +110,15 @@ CHI_API chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, ch
 /* Takes a root of any type. A disabled tree keeps its state, and nothing meets it. */
 CHI_API chi_status chi_world_set_enabled(chi_world *world, chi_body_id root, bool enabled, chi_error *error);
 
+/* The angle may lie outside the hinge's limits, as it may when the model is built; the steps that
+ * follow then bring it back. */
 CHI_API chi_status chi_world_set_hinge(chi_world *world, chi_hinge_id hinge, double angle, double speed,
                                        chi_error *error);
 CHI_API chi_status chi_world_set_motor(chi_world *world, chi_hinge_id hinge, chi_motor motor, chi_error *error);
 
 /* On a dynamic body, in world axes. A force acts at the centre of mass throughout the next step.
- * An impulse acts at once, at a point in the world. */
+ * An impulse acts at once, at a point in the world; one that would pass the cap on speed or spin is
+ * a CHI_ERROR_LIMIT. */
 CHI_API chi_status chi_world_apply_force(chi_world *world, chi_body_id body, chi_vec3 force, chi_vec3 torque,
                                          chi_error *error);
 CHI_API chi_status chi_world_apply_impulse(chi_world *world, chi_body_id body, chi_vec3 impulse, chi_point point,

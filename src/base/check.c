@@ -47,6 +47,7 @@ chi_status chi_check_length(const char *name, vec3 value, double limit, chi_erro
                     value.y, value.z, limit);
 }
 
+/* A model's digest covers the results, so stored snapshots depend on every bit of them. */
 static bool normalise(quat *value) {
     quat q = *value;
     double largest = most(most(fabs(q.x), fabs(q.y)), most(fabs(q.z), fabs(q.w)));
@@ -92,8 +93,9 @@ chi_status chi_check_id(const char *kind, uint32_t index, size_t count, chi_erro
 chi_status chi_check_reserved(const uint64_t *words, size_t size, chi_error *error) {
     for (size_t i = 0; i < size / sizeof *words; i++) {
         if (words[i]) {
-            return chi_fail(error, CHI_ERROR_ARGUMENT,
-                            "reserved is not zero: start from the default function, or link a later release");
+            return chi_fail(
+                error, CHI_ERROR_ARGUMENT,
+                "reserved is not zero: start from the default function or from zero, or link a later release");
         }
     }
     return CHI_OK;

@@ -85,12 +85,6 @@ quat chi_quat_from_turn(vec3 turn) {
     return (quat){vector.x, vector.y, vector.z, cosine_series(half_squared)};
 }
 
-vec3 chi_turn_from_quat(quat rotation) {
-    vec3 vector = rotation.w < 0 ? neg(quat_vector(rotation)) : quat_vector(rotation);
-    double sine = norm(vector);
-    return sine > 0 ? mul(vector, 2 * chi_arctangent(sine, fabs(rotation.w)) / sine) : ZERO;
-}
-
 quat chi_quat_from_axes(const mat3 *axes) {
     vec3 x = axes->x;
     vec3 y = axes->y;

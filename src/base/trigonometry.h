@@ -21,9 +21,8 @@ double chi_wrap_angle(double angle);
 /* A right-handed turn about a unit axis. */
 quat chi_quat_about(vec3 axis, double angle);
 
-/* The turn about `turn` by its length, and the shortest such vector for a rotation. */
+/* The turn about `turn` by its length. */
 quat chi_quat_from_turn(vec3 turn);
-vec3 chi_turn_from_quat(quat rotation);
 
 quat chi_quat_from_axes(const mat3 *axes);
 

@@ -1,6 +1,6 @@
 #include "dynamics/builder.h"
 
-#include "base/check.h"
+#include "base/creation.h"
 #include "base/float_mode.h"
 #include "dynamics/definitions.h"
 #include "dynamics/limits.h"
@@ -8,19 +8,16 @@
 #include <string.h>
 
 chi_builder *chi_builder_create(const chi_settings *settings, const chi_allocator *allocator, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     chi_settings chosen = settings ? *settings : chi_default_settings();
     chi_error cause;
     if (chi_check_settings(&chosen, &cause) != CHI_OK) {
         chi_set_error(error, cause.status, "settings: %s", cause.message);
         return NULL;
     }
-    if (chi_check_allocator(allocator, error) != CHI_OK) {
-        return NULL;
-    }
-    arena memory = chi_arena(allocator);
-    chi_builder *builder = ARENA_NEW(&memory, chi_builder, 1);
+    arena memory;
+    chi_builder *builder = chi_begin_object("the settings", &chosen, sizeof *builder, allocator, &memory, error);
     if (!builder) {
-        (void)chi_out_of_memory(error);
         return NULL;
     }
     builder->memory = memory;
@@ -71,13 +68,12 @@ static chi_status add_body(chi_builder *builder, const chi_body_def *def, chi_er
 }
 
 chi_body_id chi_builder_add_body(chi_builder *builder, const chi_body_def *def) {
+    USE_STANDARD_FLOAT_MODE();
     if (!is_open(builder)) {
         return (chi_body_id){CHI_NONE};
     }
     uint32_t index = (uint32_t)builder->bodies.count;
-    uint64_t host_mode = chi_enter_float_mode();
     bool added = add_body(builder, def, &builder->refusal) == CHI_OK;
-    chi_leave_float_mode(host_mode);
     return (chi_body_id){added ? index : refuse(builder, "body", index)};
 }
 
@@ -126,13 +122,12 @@ static chi_status add_collider(chi_builder *builder, uint32_t body, const chi_co
 }
 
 chi_collider_id chi_builder_add_collider(chi_builder *builder, chi_body_id body, const chi_collider_def *def) {
+    USE_STANDARD_FLOAT_MODE();
     if (!is_open(builder)) {
         return (chi_collider_id){CHI_NONE};
     }
     uint32_t index = (uint32_t)builder->colliders.count;
-    uint64_t host_mode = chi_enter_float_mode();
     bool added = add_collider(builder, body.index, def, &builder->refusal) == CHI_OK;
-    chi_leave_float_mode(host_mode);
     if (added) {
         return (chi_collider_id){index};
     }
@@ -184,13 +179,12 @@ static chi_status add_hinge(chi_builder *builder, const chi_hinge_def *def, chi_
 }
 
 chi_hinge_id chi_builder_add_hinge(chi_builder *builder, const chi_hinge_def *def) {
+    USE_STANDARD_FLOAT_MODE();
     if (!is_open(builder)) {
         return (chi_hinge_id){CHI_NONE};
     }
     uint32_t index = (uint32_t)builder->hinges.count;
-    uint64_t host_mode = chi_enter_float_mode();
     bool added = add_hinge(builder, def, &builder->refusal) == CHI_OK;
-    chi_leave_float_mode(host_mode);
     return (chi_hinge_id){added ? index : refuse(builder, "hinge", index)};
 }
 
@@ -206,6 +200,7 @@ static chi_status add_magnet(chi_builder *builder, const chi_magnet_def *def, ch
 }
 
 void chi_builder_add_magnet(chi_builder *builder, const chi_magnet_def *def) {
+    USE_STANDARD_FLOAT_MODE();
     if (is_open(builder) && add_magnet(builder, def, &builder->refusal) != CHI_OK) {
         refuse(builder, "magnet", builder->magnets.count);
     }

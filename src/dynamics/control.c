@@ -1,4 +1,6 @@
 /* Changes a world between steps. */
+#include "dynamics/control.h"
+
 #include "base/check.h"
 #include "base/float_mode.h"
 #include "dynamics/definitions.h"
@@ -43,53 +45,52 @@ static chi_status check_hinge(const chi_world *world, chi_hinge_id hinge, chi_er
 }
 
 /* From the origin of a root's state to its body's centre of mass, in world axes. */
-static vec3 centre_offset(const chi_world *world, const model_body *plan) {
-    return plan->type == CHI_BODY_DYNAMIC
-               ? rotate(world->state.roots[plan->root].rotation, world->model->links[plan->link].centre)
-               : ZERO;
+static vec3 centre_offset(const chi_world *world, const model_body *plan, quat rotation) {
+    return plan->type == CHI_BODY_DYNAMIC ? rotate(rotation, world->model->links[plan->link].centre) : ZERO;
 }
 
-/* Sets the motion of the body's centre of mass, which is what users see. */
-static void set_motion(chi_world *world, const model_body *plan, vec3 velocity, vec3 spin) {
-    root_state *root = &world->state.roots[plan->root];
-    root->spin = spin;
-    root->velocity = sub(velocity, cross(spin, centre_offset(world, plan)));
-    if (plan->type == CHI_BODY_DYNAMIC) {
-        island between = empty_island(world, world->stepper->workers);
-        chi_cap_velocities(&between, plan->assembly);
+static chi_status refuse_speed(chi_body_id body, chi_error *error) {
+    return chi_fail(error, CHI_ERROR_LIMIT, "the tree of body %u would pass %g m/s or %g rad/s", body.index, MAX_SPEED,
+                    MAX_SPIN);
+}
+
+/* Stores `root` with this velocity of the body's centre of mass, which is what users see. The cap is on the whole
+ * tree's, and a step can leave that a little above it. */
+static chi_status set_root(chi_world *world, chi_body_id body, root_state root, vec3 velocity, chi_error *error) {
+    const model_body *plan = &world->model->bodies[body.index];
+    root_state *stored = &world->state.roots[plan->root];
+    root.velocity = sub(velocity, cross(root.spin, centre_offset(world, plan, root.rotation)));
+    if (norm(root.velocity) > most(MAX_SPEED, norm(stored->velocity))) {
+        return refuse_speed(body, error);
     }
-}
-
-static chi_status teleport(chi_world *world, const model_body *plan, chi_pose pose, chi_error *error) {
-    CHI_TRY(chi_check_vector("the position", pose.position, MAX_COORDINATE, error));
-    CHI_TRY(chi_check_rotation("the rotation", &pose.rotation, error));
-    root_state *root = &world->state.roots[plan->root];
-    vec3 velocity = add(root->velocity, cross(root->spin, centre_offset(world, plan)));
-    world->stepper->undisturbed = false;
-    root->rotation = pose.rotation;
-    root->position =
-        plan->type == CHI_BODY_DYNAMIC ? sub(pose.position, rotate(pose.rotation, plan->pose.position)) : pose.position;
-    set_motion(world, plan, velocity, root->spin);
+    *stored = root;
     return CHI_OK;
 }
 
 chi_status chi_world_teleport(chi_world *world, chi_body_id root, chi_pose pose, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_movable_root(world, root, error));
-    uint64_t host_mode = chi_enter_float_mode();
-    chi_status status = teleport(world, &world->model->bodies[root.index], pose, error);
-    chi_leave_float_mode(host_mode);
-    return status;
+    CHI_TRY(chi_check_vector("the position", pose.position, MAX_COORDINATE, error));
+    CHI_TRY(chi_check_rotation("the rotation", &pose.rotation, error));
+    const model_body *plan = &world->model->bodies[root.index];
+    root_state moved = world->state.roots[plan->root];
+    vec3 velocity = add(moved.velocity, cross(moved.spin, centre_offset(world, plan, moved.rotation)));
+    world->stepper->undisturbed = false;
+    moved.rotation = pose.rotation;
+    moved.position =
+        plan->type == CHI_BODY_DYNAMIC ? sub(pose.position, rotate(pose.rotation, plan->pose.position)) : pose.position;
+    return set_root(world, root, moved, velocity, error);
 }
 
 chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, chi_vec3 velocity, chi_vec3 spin,
                                   chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_movable_root(world, root, error));
     CHI_TRY(chi_check_length("the velocity", velocity, MAX_SPEED, error));
     CHI_TRY(chi_check_length("the spin", spin, MAX_SPIN, error));
-    uint64_t host_mode = chi_enter_float_mode();
-    set_motion(world, &world->model->bodies[root.index], velocity, spin);
-    chi_leave_float_mode(host_mode);
-    return CHI_OK;
+    root_state spun = world->state.roots[world->model->bodies[root.index].root];
+    spun.spin = spin;
+    return set_root(world, root, spun, velocity, error);
 }
 
 chi_status chi_world_set_enabled(chi_world *world, chi_body_id root, bool enabled, chi_error *error) {
@@ -110,6 +111,7 @@ chi_status chi_world_set_hinge(chi_world *world, chi_hinge_id hinge, double angl
 }
 
 chi_status chi_world_set_motor(chi_world *world, chi_hinge_id hinge, chi_motor motor, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_hinge(world, hinge, error));
     CHI_TRY(chi_check_motor(&motor, error));
     hinge_state *now = &world->state.hinges[world->model->hinges[hinge.index].link];
@@ -120,11 +122,10 @@ chi_status chi_world_set_motor(chi_world *world, chi_hinge_id hinge, chi_motor m
 
 chi_status chi_world_apply_force(chi_world *world, chi_body_id body, chi_vec3 force, chi_vec3 torque,
                                  chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_dynamic(world, body, error));
     load_state *load = &world->state.loads[world->model->bodies[body.index].link];
-    uint64_t host_mode = chi_enter_float_mode();
     load_state sum = {add(load->force, force), add(load->torque, torque)};
-    chi_leave_float_mode(host_mode);
     CHI_TRY(chi_check_vector("the force", sum.force, MAX_FORCE, error));
     CHI_TRY(chi_check_vector("the torque", sum.torque, MAX_FORCE, error));
     *load = sum;
@@ -132,14 +133,9 @@ chi_status chi_world_apply_force(chi_world *world, chi_body_id body, chi_vec3 fo
     return CHI_OK;
 }
 
-chi_status chi_world_apply_impulse(chi_world *world, chi_body_id body, chi_vec3 impulse, chi_point point,
-                                   chi_error *error) {
-    CHI_TRY(check_dynamic(world, body, error));
-    CHI_TRY(chi_check_vector("the impulse", impulse, MAX_FORCE, error));
-    CHI_TRY(chi_check_vector("the point", point, MAX_COORDINATE, error));
+uint32_t chi_apply_capped_impulse(chi_world *world, chi_body_id body, vec3 impulse, vec3 point) {
     const model_body *plan = &world->model->bodies[body.index];
     const model_assembly *assembly = &world->model->assemblies[plan->assembly];
-    uint64_t host_mode = chi_enter_float_mode();
     if (assembly->base != CHI_NONE) {
         root_state base = chi_glide(world->model, &world->state, assembly->base, 0);
         world->state.roots[plan->assembly].position = base.position;
@@ -150,6 +146,21 @@ chi_status chi_world_apply_impulse(chi_world *world, chi_body_id body, chi_vec3 
     chi_begin_impulses(&between, plan->assembly);
     chi_add_impulse(&between, plan->assembly, plan->link - assembly->links.first, point, (spatial){ZERO, impulse});
     chi_end_impulses(&between, plan->assembly);
-    chi_leave_float_mode(host_mode);
+    return between.tally.caps;
+}
+
+chi_status chi_world_apply_impulse(chi_world *world, chi_body_id body, chi_vec3 impulse, chi_point point,
+                                   chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    CHI_TRY(check_dynamic(world, body, error));
+    CHI_TRY(chi_check_vector("the impulse", impulse, MAX_FORCE, error));
+    CHI_TRY(chi_check_vector("the point", point, MAX_COORDINATE, error));
+    uint32_t assembly = world->model->bodies[body.index].assembly;
+    chi_state_copy_assembly(world->model, assembly, &world->spare, &world->state);
+    if (chi_apply_capped_impulse(world, body, impulse, point)) {
+        chi_state_copy_assembly(world->model, assembly, &world->state, &world->spare);
+        world->stepper->undisturbed = false;
+        return refuse_speed(body, error);
+    }
     return CHI_OK;
 }

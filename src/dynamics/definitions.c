@@ -54,6 +54,12 @@ chi_status chi_check_settings(const chi_settings *settings, chi_error *error) {
     return chi_check_whole("debris_mode", settings->debris_mode, CHI_DEBRIS_VISUAL, CHI_DEBRIS_PHYSICAL, error);
 }
 
+/* The time in which a curve's top speed covers one amplitude. The step curve is the steepest: it moves by two
+ * amplitudes in a quarter period, and peaks at 1.5 times its mean speed. */
+static double swing_time(double period) { return period / 12; }
+
+double chi_most_travel(double period) { return least(MAX_SPEED * swing_time(period), MAX_COORDINATE); }
+
 static chi_status check_motion(chi_motion *motion, chi_body_type type, chi_error *error) {
     CHI_TRY(chi_check_whole("motion.curve", motion->curve, CHI_CURVE_NONE, CHI_CURVE_CONTINUOUS, error));
     if (motion->curve == CHI_CURVE_NONE) {
@@ -66,11 +72,8 @@ static chi_status check_motion(chi_motion *motion, chi_body_type type, chi_error
     CHI_TRY(chi_check_direction("motion.axis", &motion->axis, error));
     CHI_TRY(chi_check_range("motion.period", motion->period, 1.0 / CHI_FRAMES_PER_SECOND, 1e9, error));
     CHI_TRY(chi_check_range("motion.phase", motion->phase, 0, 1, error));
-    /* The step curve is the steepest: it moves by two amplitudes in a quarter period, and peaks at
-     * 1.5 times its mean speed. */
-    double seconds = motion->period / 12;
-    double travel = least(MAX_SPEED * seconds, MAX_COORDINATE);
-    double turn = least(MAX_SPIN * seconds, MAX_ANGLE);
+    double travel = chi_most_travel(motion->period);
+    double turn = least(MAX_SPIN * swing_time(motion->period), MAX_ANGLE);
     CHI_TRY(chi_check_range("motion.travel", motion->travel, -travel, travel, error));
     return chi_check_range("motion.turn", motion->turn, -turn, turn, error);
 }

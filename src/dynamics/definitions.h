@@ -15,4 +15,7 @@ chi_status chi_check_body(chi_body_def *def, chi_error *error);
 chi_status chi_check_collider(chi_collider_def *def, chi_body_type body_type, chi_error *error);
 chi_status chi_check_hinge(chi_hinge_def *def, chi_error *error);
 
+/* m: the largest amplitude that keeps a motion of this period within the cap on speed. */
+double chi_most_travel(double period);
+
 #endif

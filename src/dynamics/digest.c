@@ -1,5 +1,7 @@
-/* The digest by which a snapshot names its model. It covers what the caller gave and nothing that
- * is computed from it, so that a later physics version still knows the same model. */
+/* The digest by which a snapshot names its model. It covers the definitions as the builder keeps
+ * them and nothing that is compiled from those, so that a later physics version still knows the same
+ * model. The builder has normalised rotations and axes, and reset the fields that are not read: the
+ * bits that this gives are part of the snapshot's format. */
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "dynamics/builder.h"

@@ -46,16 +46,16 @@ static chi_body_state read_body(const chi_world *world, uint32_t body) {
 }
 
 chi_status chi_world_get_body(const chi_world *world, chi_body_id body, chi_body_state *state, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_present("the world", world, error));
     CHI_TRY(check_present("the state", state, error));
     CHI_TRY(chi_check_id("body", body.index, world->model->body_count, error));
-    uint64_t host_mode = chi_enter_float_mode();
     *state = read_body(world, body.index);
-    chi_leave_float_mode(host_mode);
     return CHI_OK;
 }
 
 chi_status chi_world_get_hinge(const chi_world *world, chi_hinge_id hinge, chi_hinge_state *state, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_present("the world", world, error));
     CHI_TRY(check_present("the state", state, error));
     CHI_TRY(chi_check_id("hinge", hinge.index, world->model->hinge_count, error));
@@ -71,6 +71,7 @@ chi_status chi_world_get_hinge(const chi_world *world, chi_hinge_id hinge, chi_h
 }
 
 uint32_t chi_world_get_contacts(const chi_world *world, chi_contact *contacts, uint32_t capacity) {
+    USE_STANDARD_FLOAT_MODE();
     uint32_t count = 0;
     for (uint32_t assembly = 0; world && assembly < world->model->assembly_count; assembly++) {
         const model_assembly *plan = &world->model->assemblies[assembly];

@@ -66,12 +66,11 @@ static chi_status check_cast(const chi_world *world, vec3 translation, const chi
 
 chi_status chi_world_cast_ray(const chi_world *world, chi_point origin, chi_vec3 translation, uint32_t mask,
                               chi_hit *hit, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_cast(world, translation, hit, error));
     CHI_TRY(chi_check_vector("origin", origin, MAX_COORDINATE, error));
     cast work = {{world, mask, origin, translation, ZERO, 1, try_ray}, .hit = no_hit};
-    uint64_t host_mode = chi_enter_float_mode();
     chi_survey(&work.search);
-    chi_leave_float_mode(host_mode);
     *hit = work.hit;
     return CHI_OK;
 }
@@ -89,7 +88,8 @@ static chi_status borrow_hull(const chi_shape *shape, convex *result, chi_error 
     return CHI_OK;
 }
 
-static chi_status place_and_survey(cast *work, const chi_shape *shape, chi_pose pose, chi_error *error) {
+static chi_status survey_shape(cast *work, const chi_shape *shape, chi_pose pose, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_present("the shape", shape, error));
     CHI_TRY(CHECK_RESERVED(shape, error));
     CHI_TRY(chi_check_vector("pose.position", pose.position, MAX_COORDINATE, error));
@@ -103,13 +103,6 @@ static chi_status place_and_survey(cast *work, const chi_shape *shape, chi_pose 
     work->search.half = bounds_half(solid_bounds((solid){made, &work->start}));
     chi_survey(&work->search);
     return CHI_OK;
-}
-
-static chi_status survey_shape(cast *work, const chi_shape *shape, chi_pose pose, chi_error *error) {
-    uint64_t host_mode = chi_enter_float_mode();
-    chi_status status = place_and_survey(work, shape, pose, error);
-    chi_leave_float_mode(host_mode);
-    return status;
 }
 
 chi_status chi_world_cast_shape(const chi_world *world, const chi_shape *shape, chi_pose pose, chi_vec3 translation,

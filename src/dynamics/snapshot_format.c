@@ -85,15 +85,20 @@ chi_status chi_snapshot_open(const chi_model *model, const void *bytes, size_t s
         return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot's header is cut short");
     }
     const char *ours = chi_physics_version();
-    *result = (opened_snapshot){reader, length == strlen(ours) && memcmp(physics, ours, length) == 0};
-    if (!result->same_physics && source != SNAPSHOT_OLDER) {
+    bool same_physics = length == strlen(ours) && memcmp(physics, ours, length) == 0;
+    if (!same_physics && source < SNAPSHOT_OLDER) {
         return chi_fail(error, CHI_ERROR_VERSION,
                         "the snapshot needs an upgrade: its physics version is \"%.*s\", not \"%s\"", length, physics,
                         ours);
     }
+    /* Contacts are one solver's memory and mean nothing to another. The next step finds them again. */
+    *result = (opened_snapshot){reader, same_physics ? TABLE_COUNT : TABLE_CONTACTS};
     if (memcmp(digest, model->digest, sizeof model->digest) != 0) {
-        return chi_fail(error, CHI_ERROR_MISMATCH, "the snapshot is of another model: its digest differs");
+        if (source != SNAPSHOT_REBUILT) {
+            return chi_fail(error, CHI_ERROR_MISMATCH, "the snapshot is of another model: its digest differs");
+        }
+        result->end = TABLE_OVERLAPS; /* the rest name colliders, whose ids have changed */
     }
     /* Another physics version may have had other defaults. */
-    return result->same_physics ? check_settings(model, settings, error) : CHI_OK;
+    return same_physics ? check_settings(model, settings, error) : CHI_OK;
 }

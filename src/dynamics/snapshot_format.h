@@ -21,12 +21,13 @@ void chi_snapshot_end(byte_writer *writer);
 typedef enum snapshot_source {
     SNAPSHOT_OWN, /* the checksum is not read */
     SNAPSHOT_FOREIGN,
-    SNAPSHOT_OLDER /* it may have another physics version */
+    SNAPSHOT_OLDER,  /* it may have another physics version */
+    SNAPSHOT_REBUILT /* and another model, of which the caller knows that it has the same bodies and hinges */
 } snapshot_source;
 
 typedef struct opened_snapshot {
     byte_reader tables;
-    bool same_physics;
+    table_id end; /* the tables before this one mean something here */
 } opened_snapshot;
 
 /* Checks all that is not the tables. */

@@ -1,8 +1,9 @@
 /* A snapshot is read into the world's spare state, which takes the real one's place only if all is well. */
+#include "dynamics/snapshot_restore.h"
+
 #include "base/check.h"
+#include "base/float_mode.h"
 #include "dynamics/definitions.h"
-#include "dynamics/snapshot_format.h"
-#include "dynamics/world.h"
 
 #include "chicane/snapshot.h"
 
@@ -118,27 +119,38 @@ static chi_status read_table(const chi_model *model, byte_reader *reader, table_
 
 static chi_status read_state(const chi_model *model, opened_snapshot *snapshot, bool checked, world_state *state,
                              chi_error *error) {
-    /* Contacts are one solver's memory and mean nothing to another. The next step finds them again. */
-    table_id end = snapshot->same_physics ? TABLE_COUNT : TABLE_CONTACTS;
     start_from_initial(model, state);
-    for (table_id table = 0; table < end; table++) {
+    for (table_id table = 0; table < snapshot->end; table++) {
         CHI_TRY(read_table(model, &snapshot->tables, table, checked, state, error));
     }
-    if (snapshot->same_physics && !reader_finished(&snapshot->tables)) {
+    if (snapshot->end == TABLE_COUNT && !reader_finished(&snapshot->tables)) {
         return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot is impossible: bytes follow its last table");
     }
     return checked ? check_motors(model, state, error) : CHI_OK;
 }
 
-static chi_status restore(chi_world *world, const void *bytes, size_t size, snapshot_source source, chi_error *error) {
-    CHI_TRY(check_present("the world", world, error));
+chi_status chi_world_read_spare(chi_world *world, const void *bytes, size_t size, snapshot_source source,
+                                chi_error *error) {
     opened_snapshot snapshot;
     CHI_TRY(chi_snapshot_open(world->model, bytes, size, source, &snapshot, error));
-    CHI_TRY(read_state(world->model, &snapshot, source != SNAPSHOT_OWN, &world->spare, error));
+    if (source == SNAPSHOT_OWN) {
+        return read_state(world->model, &snapshot, false, &world->spare, error);
+    }
+    USE_STANDARD_FLOAT_MODE();
+    return read_state(world->model, &snapshot, true, &world->spare, error);
+}
+
+void chi_world_adopt_spare(chi_world *world) {
     world_state replaced = world->state;
     world->state = world->spare;
     world->spare = replaced;
     chi_world_forget_steps(world);
+}
+
+static chi_status restore(chi_world *world, const void *bytes, size_t size, snapshot_source source, chi_error *error) {
+    CHI_TRY(check_present("the world", world, error));
+    CHI_TRY(chi_world_read_spare(world, bytes, size, source, error));
+    chi_world_adopt_spare(world);
     return CHI_OK;
 }
 

@@ -86,7 +86,7 @@ static const record_field settings_fields[] = {
 _Static_assert(sizeof(bool) == 1 && sizeof(chi_motor_mode) == 4, "a record is stored as it lies in memory");
 _Static_assert(sizeof(root_state) == 104 && sizeof(hinge_state) <= 48 && sizeof(load_state) == 48 &&
                    sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && SETTINGS_SIZE == 72,
-               "list the new field here, and give the snapshot format a new version");
+               "list the new field here, and give the formats that store it a new version");
 
 #define LAYOUT(fields, size) {fields, COUNT_OF(fields), size}
 

@@ -1,5 +1,5 @@
 /* Plans all the memory that a world will ever use. */
-#include "base/check.h"
+#include "base/creation.h"
 #include "dynamics/rows.h"
 
 enum { MAX_WORKERS = 64 };
@@ -67,34 +67,26 @@ static stepper *create_stepper(const chi_model *model, const chi_workers *host, 
     return work;
 }
 
-static chi_status check_arguments(const chi_model *model, const chi_workers *workers, const chi_allocator *allocator,
-                                  chi_error *error) {
-    CHI_TRY(check_present("the model", model, error));
-    if (workers) {
-        CHI_TRY(chi_check_whole("the workers' count", workers->count, 1, MAX_WORKERS, error));
-        if (!workers->run) {
-            return chi_fail(error, CHI_ERROR_ARGUMENT, "the workers' run function is NULL");
-        }
-    }
-    return chi_check_allocator(allocator, error);
+static chi_status check_workers(const chi_workers *workers, chi_error *error) {
+    CHI_TRY(chi_check_whole("the workers' count", workers->count, 1, MAX_WORKERS, error));
+    return workers->run ? CHI_OK : chi_fail(error, CHI_ERROR_ARGUMENT, "the workers' run function is NULL");
 }
 
 chi_world *chi_world_create(const chi_model *model, const chi_workers *workers, const chi_allocator *allocator,
                             chi_error *error) {
-    if (check_arguments(model, workers, allocator, error) != CHI_OK) {
+    if (workers && check_workers(workers, error) != CHI_OK) {
         return NULL;
     }
-    arena memory = chi_arena(allocator);
-    chi_world *world = ARENA_NEW(&memory, chi_world, 1);
-    if (world) {
-        world->model = model;
-        world->stepper = create_stepper(model, workers, &memory);
-        chi_state_allocate(model, &memory, &world->state);
-        chi_state_allocate(model, &memory, &world->spare);
+    arena memory;
+    chi_world *world = chi_begin_object("the model", model, sizeof *world, allocator, &memory, error);
+    if (!world) {
+        return NULL;
     }
-    if (!world || memory.failed) {
-        chi_arena_release(&memory);
-        (void)chi_out_of_memory(error);
+    world->model = model;
+    world->stepper = create_stepper(model, workers, &memory);
+    chi_state_allocate(model, &memory, &world->state);
+    chi_state_allocate(model, &memory, &world->spare);
+    if (!chi_keep_if_whole(world, &memory, error)) {
         return NULL;
     }
     world->memory = memory;

@@ -127,11 +127,10 @@ static chi_status make_car(const char *name, arena *memory, chi_car **car, chi_e
 }
 
 chi_car *chi_car_builtin(const char *name, const chi_allocator *allocator, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     arena memory = chi_arena(allocator);
     chi_car *car = NULL;
-    uint64_t host_mode = chi_enter_float_mode();
     make_car(name, &memory, &car, error);
-    chi_leave_float_mode(host_mode);
     chi_arena_release(&memory);
     return car;
 }

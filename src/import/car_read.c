@@ -79,13 +79,12 @@ static chi_status read_car(const void *bytes, size_t size, const chi_bake_option
 
 chi_car *chi_car_read(const void *bytes, size_t size, const chi_bake_options *options, const chi_allocator *allocator,
                       chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     /* The readers add places to the messages of what they call, so they always need somewhere to write. */
     chi_error unwanted;
     arena memory = chi_arena(allocator);
     chi_car *car = NULL;
-    uint64_t host_mode = chi_enter_float_mode();
     read_car(bytes, size, options, &memory, &car, error ? error : &unwanted);
-    chi_leave_float_mode(host_mode);
     chi_arena_release(&memory);
     return car;
 }

@@ -26,7 +26,7 @@ static const json_field COMMON[] = {
     KEY("mass_only", FIELD_FLAG, def.mass_only),
 };
 
-enum { MOST_SHAPE_KEYS = 4 };
+enum { MOST_SHAPE_KEYS = 5 };
 static const struct {
     const char *what;
     json_field fields[MOST_SHAPE_KEYS];
@@ -41,8 +41,9 @@ static const struct {
                              NEEDED("half_height", FIELD_NUMBER, def.shape.half_height)}},
     [CHI_SHAPE_HULL] = {"a hull", {NEEDED("points", FIELD_ARRAY, points)}},
     [CHI_SHAPE_MESH] = {"a mesh",
-                        {NEEDED("vertices", FIELD_ARRAY, points), NEEDED("indices", FIELD_ARRAY, indices),
-                         KEY("regions", FIELD_ARRAY, regions), KEY("triangle_regions", FIELD_ARRAY, triangle_regions)}},
+                        {KEY("points", FIELD_ARRAY, points), KEY("vertices", FIELD_ARRAY, points),
+                         NEEDED("indices", FIELD_ARRAY, indices), KEY("regions", FIELD_ARRAY, regions),
+                         KEY("triangle_regions", FIELD_ARRAY, triangle_regions)}},
 };
 
 /* Which keys a collider has depends on its shape. With no known shape, only that key is looked at. */
@@ -53,6 +54,9 @@ static chi_status read_keys(const field_reader *reader, const json_value *object
     if (shape == CHI_NONE && json_is(object, JSON_OBJECT)) {
         return chi_fields_refuse(reader, word ? word : object,
                                  "a collider needs a \"shape\": sphere, capsule, box, cylinder, hull or mesh");
+    }
+    if (shape == CHI_SHAPE_MESH && chi_json_find(object, "points") && chi_json_find(object, "vertices")) {
+        return chi_fields_refuse(reader, object, "a mesh has \"points\" or \"vertices\", not both");
     }
     json_field fields[MAX_FIELDS];
     size_t count = COUNT_OF(COMMON) + more_count;
@@ -74,8 +78,8 @@ static chi_status count_triples(const field_reader *reader, const json_value *ar
     return CHI_OK;
 }
 
-static chi_status read_points(const field_reader *reader, const json_value *array, arena *memory, chi_shape *shape) {
-    const char *key = shape->type == CHI_SHAPE_MESH ? "vertices" : "points";
+static chi_status read_points(const field_reader *reader, const json_value *array, const char *key, arena *memory,
+                              chi_shape *shape) {
     CHI_TRY(count_triples(reader, array, key, &shape->point_count));
     chi_point *points = ARENA_NEW(memory, chi_point, shape->point_count);
     if (!points) {
@@ -139,7 +143,10 @@ chi_status chi_read_collider(const field_reader *reader, const json_value *objec
                              size_t more_count, arena *memory, collider_fields *draft) {
     CHI_TRY(read_keys(reader, object, more, more_count, draft));
     if (draft->points) {
-        CHI_TRY(read_points(reader, draft->points, memory, &draft->def.shape));
+        const char *key = chi_json_find(object, "points") ? "points" : "vertices";
+        CHI_TRY(read_points(reader, draft->points, key, memory, &draft->def.shape));
+    } else if (draft->indices) {
+        return chi_fields_refuse(reader, object, "a mesh needs \"points\"");
     }
     if (draft->indices) {
         CHI_TRY(read_indices(reader, draft->indices, memory, &draft->def.shape));

@@ -1,10 +1,9 @@
 /* Reads a race into a render frame's channels. */
 #include "base/check.h"
 #include "base/float_mode.h"
-#include "present/frame.h"
-
-#include "base/error.h"
 #include "base/trigonometry.h"
+#include "present/frame.h"
+#include "race/state.h"
 
 static void store_pose(double *values, chi_pose pose) { memcpy(values, &pose, sizeof pose); }
 
@@ -84,22 +83,11 @@ static void capture_entity(chi_render_frame *frame, const chi_race *race, uint32
     }
 }
 
-/* Whether each of the race's parts, projectiles and fragments has its item. */
+/* Whether it is drawn with the stage's items, whatever its rules and its seed. */
 static bool race_fits(const chi_stage *stage, const chi_race *race) {
-    chi_race_info info = chi_race_get_info(race);
-    bool fits = info.car_count == stage->info.car_count && info.entity_count == stage->info.entity_count;
-    for (uint32_t i = 0; fits && i < info.car_count; i++) {
-        const car_description *expected = &stage->cars[i]->description;
-        chi_car_state car = {0};
-        chi_race_get_car(race, i, &car, NULL);
-        fits = car.part_count == expected->part_count && car.projectile_count == expected->launcher.projectile_count;
-    }
-    for (uint32_t i = 0; fits && i < info.entity_count; i++) {
-        chi_entity_state entity = {0};
-        chi_race_get_entity(race, i, &entity, NULL);
-        fits = entity.fragment_count == stage->def.track->entities[i].fragment_count;
-    }
-    return fits;
+    const race_plan *plan = race->plan;
+    return plan->identity.track == stage->identity.track && plan->identity.cars == stage->identity.cars &&
+           plan->scenery.physical_debris == (stage->def.settings.debris_mode == CHI_DEBRIS_PHYSICAL);
 }
 
 chi_status chi_render_frame_capture(chi_render_frame *frame, const chi_race *race, const chi_race_event *events,
@@ -108,7 +96,8 @@ chi_status chi_render_frame_capture(chi_render_frame *frame, const chi_race *rac
     CHI_TRY(check_present("the render frame", frame, error));
     const chi_stage *stage = frame->stage;
     if (!race || !race_fits(stage, race)) {
-        return chi_fail(error, CHI_ERROR_MISMATCH, "the race has other cars or entities than the render frame's stage");
+        return chi_fail(error, CHI_ERROR_MISMATCH,
+                        "the race has another track, other cars or other debris than the stage");
     }
     uint32_t kept = event_count < CHI_MAX_FRAME_EVENTS ? event_count : CHI_MAX_FRAME_EVENTS;
     for (uint32_t i = 0; i < kept; i++) {

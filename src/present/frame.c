@@ -1,15 +1,15 @@
 /* Derives every item's pose and opacity from a frame's channels. */
 #include "present/frame.h"
 
+#include "base/creation.h"
 #include "base/trigonometry.h"
-#include "present/creation.h"
 #include "track/flight.h"
 
 _Static_assert(sizeof(chi_pose) == POSE_CHANNELS * sizeof(double), "poses are handed out as rows of doubles");
 
 chi_render_frame *chi_render_frame_create(const chi_stage *stage, const chi_allocator *allocator, chi_error *error) {
     arena memory;
-    chi_render_frame *frame = begin_object("the stage", stage, sizeof *frame, allocator, &memory, error);
+    chi_render_frame *frame = chi_begin_object("the stage", stage, sizeof *frame, allocator, &memory, error);
     if (!frame) {
         return NULL;
     }
@@ -18,7 +18,7 @@ chi_render_frame *chi_render_frame_create(const chi_stage *stage, const chi_allo
     frame->poses = ARENA_NEW(&memory, chi_pose, stage->info.item_count);
     frame->opacities = ARENA_NEW(&memory, double, stage->info.item_count);
     frame->memory = memory;
-    return keep_if_whole(frame, &memory, error);
+    return chi_keep_if_whole(frame, &memory, error);
 }
 
 void chi_render_frame_destroy(chi_render_frame *frame) {

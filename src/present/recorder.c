@@ -1,9 +1,12 @@
 /* Writes a recording, one chunk at a time. */
 #include "chicane/recording.h"
 
+#include "base/creation.h"
+#include "dynamics/tables.h"
 #include "present/chunks.h"
-#include "present/creation.h"
 #include "present/wire.h"
+#include "race/input.h"
+#include "race/state.h"
 
 struct chi_recorder {
     arena memory; /* owns this struct */
@@ -69,6 +72,13 @@ static chi_status add_heading(chi_recorder *recorder, const void *baked, size_t 
     return CHI_OK;
 }
 
+/* Verifying runs the stage's race, so one that only looks like it would never verify. Capturing checks the looks. */
+static bool runs_as_defined(const chi_race *race, const chi_race_def *def) {
+    const race_plan *plan = race->plan;
+    return race->seed == def->seed && plan->lap_count == def->lap_count && plan->top_speed == def->top_speed &&
+           memcmp(&plan->model->settings, &def->settings, SETTINGS_SIZE) == 0;
+}
+
 static chi_status check_next(const chi_recorder *recorder, const chi_race *race, chi_error *error) {
     if (recorder->finished) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the recording is finished");
@@ -76,6 +86,9 @@ static chi_status check_next(const chi_recorder *recorder, const chi_race *race,
     if (!race || chi_race_get_info(race).frame != recorder->next_frame) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the recorder needs the race at frame %llu",
                         (unsigned long long)recorder->next_frame);
+    }
+    if (!runs_as_defined(race, &recorder->stage->def)) {
+        return chi_fail(error, CHI_ERROR_MISMATCH, "the race has other rules, settings or another seed than the stage");
     }
     size_t reserve = 2 * CHUNK_OVERHEAD + MAX_FRAME_BYTES + END_BYTES;
     if (recorder->taken + recorder->pending.count > CHI_MAX_RECORDING_BYTES - reserve) {
@@ -89,8 +102,11 @@ chi_status chi_recorder_add(chi_recorder *recorder, const chi_race *race, const 
                             const chi_race_event *events, uint32_t event_count, chi_error *error) {
     CHI_TRY(check_present("the recorder", recorder, error));
     CHI_TRY(check_next(recorder, race, error));
-    if (!inputs) {
-        return chi_fail(error, CHI_ERROR_ARGUMENT, "the recorder needs the step's inputs");
+    const chi_input coasting[CHI_MAX_CARS] = {{0}};
+    inputs = inputs ? inputs : coasting;
+    uint32_t car_count = recorder->stage->info.car_count;
+    for (uint32_t car = 0; car < car_count; car++) {
+        CHI_TRY(check_input(&inputs[car], error));
     }
     /* The room comes first, since an encoded message cannot be taken back. */
     byte_writer writer;
@@ -99,7 +115,6 @@ chi_status chi_recorder_add(chi_recorder *recorder, const chi_race *race, const 
     chi_wire_message message;
     CHI_TRY(chi_wire_encode(recorder->encoder, recorder->frame, false, &message, error));
 
-    uint32_t car_count = recorder->stage->info.car_count;
     size_t start = begin_chunk(&writer, CHUNK_FRAME, 8 + car_count * INPUT_BYTES + message.size);
     write_u64(&writer, chi_race_hash(race));
     write_inputs(&writer, inputs, car_count);
@@ -112,9 +127,8 @@ chi_status chi_recorder_add(chi_recorder *recorder, const chi_race *race, const 
 
 chi_recorder *chi_recorder_create(const chi_stage *stage, const chi_race *race, const void *baked, size_t baked_size,
                                   const chi_allocator *allocator, chi_error *error) {
-    static const chi_input no_inputs[CHI_MAX_CARS] = {{0}};
     arena memory;
-    chi_recorder *recorder = begin_object("the stage", stage, sizeof *recorder, allocator, &memory, error);
+    chi_recorder *recorder = chi_begin_object("the stage", stage, sizeof *recorder, allocator, &memory, error);
     if (!recorder) {
         return NULL;
     }
@@ -123,7 +137,7 @@ chi_recorder *chi_recorder_create(const chi_stage *stage, const chi_race *race, 
     recorder->frame = chi_render_frame_create(stage, allocator, error);
     recorder->encoder = recorder->frame ? chi_wire_encoder_create(stage, allocator, error) : NULL;
     if (!recorder->encoder || add_heading(recorder, baked, baked_size, error) != CHI_OK ||
-        chi_recorder_add(recorder, race, no_inputs, NULL, 0, error) != CHI_OK) {
+        chi_recorder_add(recorder, race, NULL, NULL, 0, error) != CHI_OK) {
         chi_recorder_destroy(recorder);
         return NULL;
     }

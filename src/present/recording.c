@@ -1,8 +1,8 @@
 /* Opens a recording, and plays it. */
 #include "present/recording.h"
 
+#include "base/creation.h"
 #include "present/chunks.h"
-#include "present/creation.h"
 
 typedef struct chunk {
     chunk_type type;
@@ -167,7 +167,7 @@ chi_recording *chi_recording_open(const void *bytes, size_t size, const chi_allo
     chi_error ignored;
     error = error ? error : &ignored;
     arena memory;
-    chi_recording *recording = begin_object("the recording", bytes, sizeof *recording, allocator, &memory, error);
+    chi_recording *recording = chi_begin_object("the recording", bytes, sizeof *recording, allocator, &memory, error);
     if (!recording) {
         return NULL;
     }

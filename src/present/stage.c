@@ -1,10 +1,10 @@
 /* Lists a race's items, and lays out their channels. */
 #include "present/stage.h"
 
+#include "base/creation.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
 #include "dynamics/definitions.h"
-#include "present/creation.h"
 
 #define PROJECTILE_COLOUR 0xffd24aU
 
@@ -194,6 +194,7 @@ static chi_status fill(chi_stage *stage, const void *description, size_t size, c
     stage->info.lap_count = def->lap_count;
     stage->info.top_speed = def->top_speed;
     stage->info.settings = def->settings;
+    CHI_TRY(chi_identify_race(def, &stage->memory.allocator, &stage->identity, error));
     CHI_TRY(describe(stage, description, size, error));
     CHI_TRY(list_items(stage, error));
     return list_hidden_nodes(stage, error);
@@ -205,7 +206,7 @@ static chi_stage *make(const chi_race_def *def, const void *description, size_t 
     chi_error ignored;
     error = error ? error : &ignored;
     arena memory;
-    chi_stage *stage = begin_object("the track", def ? def->track : NULL, sizeof *stage, allocator, &memory, error);
+    chi_stage *stage = chi_begin_object("the track", def ? def->track : NULL, sizeof *stage, allocator, &memory, error);
     if (!stage) {
         return NULL;
     }

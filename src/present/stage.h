@@ -6,6 +6,7 @@
 #include "chicane/render.h"
 #include "present/channels.h"
 #include "race/car.h"
+#include "race/identity.h"
 #include "track/manifest.h"
 
 struct chi_stage {
@@ -14,6 +15,7 @@ struct chi_stage {
     chi_car *cars[CHI_MAX_CARS]; /* owned */
     chi_stage_info info;
     uint64_t digest; /* of the description; it ties wire messages to their stage */
+    race_identity identity;
 
     channel_layout layout;
     uint32_t *item_channels; /* each item's first channel; CHI_NONE if it is derived, or cannot break */

@@ -2,34 +2,24 @@
 #include "present/stage.h"
 
 #include "base/error.h"
+#include "dynamics/tables.h"
 
 static const char magic[4] = {'C', 'H', 'S', 'T'};
 enum { DESCRIPTION_VERSION = 1, CID_LENGTH = CHI_CID_SIZE - 1 };
 
+/* The settings are stored as in a snapshot. */
 static void write_settings(byte_writer *writer, const chi_settings *settings) {
-    chi_write_vec3(writer, settings->gravity);
-    write_u32(writer, settings->substeps);
-    write_u32(writer, settings->solver_iterations);
-    write_double(writer, settings->solver_residual);
-    write_double(writer, settings->prediction_distance);
-    write_double(writer, settings->linear_error);
-    write_u32(writer, settings->ccd_budget);
-    write_u8(writer, (uint8_t)settings->ccd_policy);
-    write_u8(writer, (uint8_t)settings->contact_order);
-    write_u8(writer, (uint8_t)settings->debris_mode);
+    uint8_t *space = write_space(writer, SETTINGS_SIZE);
+    if (space) {
+        record_convert(&chi_settings_layout, space, settings);
+    }
 }
 
 static void read_settings(byte_reader *reader, chi_settings *settings) {
-    settings->gravity = chi_read_vec3(reader);
-    settings->substeps = read_u32(reader);
-    settings->solver_iterations = read_u32(reader);
-    settings->solver_residual = read_double(reader);
-    settings->prediction_distance = read_double(reader);
-    settings->linear_error = read_double(reader);
-    settings->ccd_budget = read_u32(reader);
-    settings->ccd_policy = (chi_ccd_policy)read_u8(reader);
-    settings->contact_order = (chi_contact_order)read_u8(reader);
-    settings->debris_mode = (chi_debris_mode)read_u8(reader);
+    const uint8_t *span = read_span(reader, SETTINGS_SIZE);
+    if (span) {
+        record_convert(&chi_settings_layout, settings, span);
+    }
 }
 
 void chi_write_stage_description(byte_writer *writer, const chi_race_def *def) {

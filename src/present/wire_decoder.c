@@ -2,8 +2,8 @@
 #include "base/float_mode.h"
 #include "present/wire.h"
 
+#include "base/creation.h"
 #include "present/bits.h"
-#include "present/creation.h"
 
 struct chi_wire_decoder {
     arena memory; /* owns this struct and the history */
@@ -13,13 +13,13 @@ struct chi_wire_decoder {
 
 chi_wire_decoder *chi_wire_decoder_create(const chi_stage *stage, const chi_allocator *allocator, chi_error *error) {
     arena memory;
-    chi_wire_decoder *decoder = begin_object("the stage", stage, sizeof *decoder, allocator, &memory, error);
+    chi_wire_decoder *decoder = chi_begin_object("the stage", stage, sizeof *decoder, allocator, &memory, error);
     if (!decoder) {
         return NULL;
     }
     chi_history_start(&decoder->history, stage, &memory);
     decoder->memory = memory;
-    return keep_if_whole(decoder, &memory, error);
+    return chi_keep_if_whole(decoder, &memory, error);
 }
 
 void chi_wire_decoder_destroy(chi_wire_decoder *decoder) {

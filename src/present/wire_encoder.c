@@ -2,8 +2,8 @@
 #include "base/float_mode.h"
 #include "present/wire.h"
 
+#include "base/creation.h"
 #include "present/bits.h"
-#include "present/creation.h"
 
 struct chi_wire_encoder {
     arena memory; /* owns this struct and the history */
@@ -13,13 +13,13 @@ struct chi_wire_encoder {
 
 chi_wire_encoder *chi_wire_encoder_create(const chi_stage *stage, const chi_allocator *allocator, chi_error *error) {
     arena memory;
-    chi_wire_encoder *encoder = begin_object("the stage", stage, sizeof *encoder, allocator, &memory, error);
+    chi_wire_encoder *encoder = chi_begin_object("the stage", stage, sizeof *encoder, allocator, &memory, error);
     if (!encoder) {
         return NULL;
     }
     chi_history_start(&encoder->history, stage, &memory);
     encoder->memory = memory;
-    return keep_if_whole(encoder, &memory, error);
+    return chi_keep_if_whole(encoder, &memory, error);
 }
 
 void chi_wire_encoder_destroy(chi_wire_encoder *encoder) {

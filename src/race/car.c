@@ -1,6 +1,6 @@
 #include "race/car.h"
 
-#include "base/check.h"
+#include "base/creation.h"
 #include "base/float_mode.h"
 #include "base/trigonometry.h"
 #include "dynamics/builder.h"
@@ -71,7 +71,6 @@ static bool is_plain_name(const char *name) {
 }
 
 static chi_status check_description(const car_description *car, chi_error *error) {
-    CHI_TRY(check_present("the car's description", car, error));
     if (!is_plain_name(car->name)) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the car's name must be plain UTF-8 text of at most %d bytes",
                         CAR_MAX_NAME);
@@ -186,6 +185,7 @@ static chi_status measure(chi_car *car, chi_error *error) {
 }
 
 static chi_status fill(chi_car *car, const car_description *description, chi_error *error) {
+    CHI_TRY(check_description(description, error));
     car->description = *description;
     for (uint32_t i = 0; i < description->collider_count; i++) {
         chi_shape *shape = &car->description.colliders[i].shape;
@@ -201,14 +201,11 @@ static chi_status fill(chi_car *car, const car_description *description, chi_err
     return measure(car, error);
 }
 
-static chi_car *create(const car_description *description, const chi_allocator *allocator, chi_error *error) {
-    if (chi_check_allocator(allocator, error) != CHI_OK || check_description(description, error) != CHI_OK) {
-        return NULL;
-    }
-    arena memory = chi_arena(allocator);
-    chi_car *car = ARENA_NEW(&memory, chi_car, 1);
+chi_car *chi_car_create(const car_description *description, const chi_allocator *allocator, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    arena memory;
+    chi_car *car = chi_begin_object("the car's description", description, sizeof *car, allocator, &memory, error);
     if (!car) {
-        (void)chi_out_of_memory(error);
         return NULL;
     }
     car->memory = memory;
@@ -216,13 +213,6 @@ static chi_car *create(const car_description *description, const chi_allocator *
         chi_car_destroy(car);
         return NULL;
     }
-    return car;
-}
-
-chi_car *chi_car_create(const car_description *description, const chi_allocator *allocator, chi_error *error) {
-    uint64_t host_mode = chi_enter_float_mode();
-    chi_car *car = create(description, allocator, error);
-    chi_leave_float_mode(host_mode);
     return car;
 }
 

@@ -1,10 +1,10 @@
 /* Creating a race. */
 #include "base/check.h"
+#include "base/creation.h"
 #include "base/float_mode.h"
-#include "base/hash.h"
+#include "dynamics/limits.h"
+#include "race/identity.h"
 #include "race/placement.h"
-
-#include <string.h>
 
 #define MAX_TOP_SPEED 200.0 /* m/s */
 
@@ -41,22 +41,27 @@ static const chi_car *reference_car(workshop *shop) {
     return shop->reference;
 }
 
+/* Otherwise the world would refuse the motor's target, and the car would stand still. */
+static chi_status check_wheels(const car_rig *rig, double top_speed, chi_error *error) {
+    for (const rig_motor *motor = rig->motors; motor < rig->motors + rig->motor_count; motor++) {
+        if (motor->role == CAR_WHEEL) {
+            CHI_TRY(chi_check_range("a wheel's spin at the top speed", top_speed * motor->speed, 0, MAX_SPIN, error));
+        }
+    }
+    return CHI_OK;
+}
+
 static chi_status add_cars(race_plan *plan, const chi_race_def *def, workshop *shop, chi_error *error) {
-    hasher digest;
-    chi_hasher_start(&digest);
+    chi_race_def whole = *def;
     for (uint32_t i = 0; i < def->car_count; i++) {
-        const chi_car *car = def->cars[i] ? def->cars[i] : reference_car(shop);
-        size_t size = car ? chi_car_encoded_size(car) : 0;
-        uint8_t *bytes = ARENA_NEW(&shop->memory, uint8_t, size);
-        if (!car || !bytes) {
+        whole.cars[i] = def->cars[i] ? def->cars[i] : reference_car(shop);
+        if (!whole.cars[i]) {
             return chi_out_of_memory(error);
         }
-        chi_car_encode(car, bytes);
-        chi_hasher_add(&digest, bytes, size);
-        chi_rig_build(&plan->rigs[i], car, i, shop->builder);
+        chi_rig_build(&plan->rigs[i], whole.cars[i], i, shop->builder);
+        CHI_TRY(check_wheels(&plan->rigs[i], def->top_speed, error));
     }
-    plan->cars_digest = chi_hasher_value(&digest);
-    return CHI_OK;
+    return chi_identify_race(&whole, &shop->memory.allocator, &plan->identity, error);
 }
 
 static chi_status make_plan(chi_race *race, const chi_race_def *def, workshop *shop, chi_error *error) {
@@ -69,13 +74,12 @@ static chi_status make_plan(chi_race *race, const chi_race_def *def, workshop *s
     plan->lap_count = def->lap_count;
     plan->top_speed = def->top_speed;
     plan->gravity = def->settings.gravity;
-    plan->track_digest = chi_hash(def->track->info.cid, strlen(def->track->info.cid));
     CHI_TRY(chi_route_build(&plan->line, def->track, &race->memory, error));
     shop->builder = chi_builder_create(&def->settings, &race->memory.allocator, error);
     if (!shop->builder) {
         return error->status;
     }
-    chi_scenery_build(&plan->scene, def->track, def->settings.debris_mode, shop->builder, &race->memory);
+    chi_scenery_build(&plan->scenery, def->track, def->settings.debris_mode, shop->builder, &race->memory);
     if (race->memory.failed) {
         return chi_out_of_memory(error);
     }
@@ -97,9 +101,9 @@ static chi_status plan_race(chi_race *race, const chi_race_def *def, chi_error *
 static chi_status start(chi_race *race, uint32_t seed, const chi_workers *workers, chi_error *error) {
     const race_plan *plan = race->plan;
     size_t most_events =
-        plan->car_count * (plan->line.checkpoint_count + EVENTS_FOR_A_CAR) + plan->scene.breakable_count;
+        plan->car_count * (plan->line.checkpoint_count + EVENTS_FOR_A_CAR) + plan->scenery.breakable_count;
     race->events = ARENA_NEW(&race->memory, chi_race_event, most_events);
-    race->backup = ARENA_RESERVE(&race->memory, uint8_t, chi_model_snapshot_capacity(plan->model));
+    race->seed = seed;
     if (race->memory.failed) {
         return chi_out_of_memory(error);
     }
@@ -110,21 +114,17 @@ static chi_status start(chi_race *race, uint32_t seed, const chi_workers *worker
 /* From a definition, or if there is none from a plan that exists. */
 static chi_race *create(const chi_race_def *def, const race_plan *plan, uint32_t seed, const chi_workers *workers,
                         const chi_allocator *allocator, chi_error *error) {
-    if (chi_check_allocator(allocator, error) != CHI_OK) {
-        return NULL;
-    }
-    arena memory = chi_arena(allocator);
-    chi_race *race = ARENA_NEW(&memory, chi_race, 1);
+    USE_STANDARD_FLOAT_MODE();
+    arena memory;
+    chi_race *race =
+        chi_begin_object("the original race", def ? (const void *)def : plan, sizeof *race, allocator, &memory, error);
     if (!race) {
-        (void)chi_out_of_memory(error);
         return NULL;
     }
     race->memory = memory;
     race->plan = plan;
     chi_error refusal = {CHI_ERROR_ARGUMENT, ""};
-    uint64_t host_mode = chi_enter_float_mode();
     bool started = (!def || plan_race(race, def, &refusal) == CHI_OK) && start(race, seed, workers, &refusal) == CHI_OK;
-    chi_leave_float_mode(host_mode);
     if (!started) {
         chi_race_destroy(race);
         chi_set_error(error, refusal.status, "%s", refusal.message);
@@ -140,10 +140,7 @@ chi_race *chi_race_create(const chi_race_def *def, const chi_workers *workers, c
 
 chi_race *chi_race_create_sibling(const chi_race *original, uint32_t seed, const chi_workers *workers,
                                   const chi_allocator *allocator, chi_error *error) {
-    if (check_present("the original race", original, error) != CHI_OK) {
-        return NULL;
-    }
-    return create(NULL, original->plan, seed, workers, allocator, error);
+    return create(NULL, original ? original->plan : NULL, seed, workers, allocator, error);
 }
 
 void chi_race_destroy(chi_race *race) {

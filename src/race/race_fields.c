@@ -116,7 +116,7 @@ void chi_write_race_state(byte_writer *writer, const race_plan *plan, const race
     for (uint32_t i = 0; i < plan->car_count; i++) {
         write_record(writer, &racer_kind, &state->racers[i]);
     }
-    for (uint32_t i = 0; i < plan->scene.breakable_count; i++) {
+    for (uint32_t i = 0; i < plan->scenery.breakable_count; i++) {
         bool harmed = state->damages[i].fatigue > 0;
         write_u8(writer, harmed);
         if (harmed) {
@@ -181,10 +181,11 @@ chi_status chi_read_race_state(byte_reader *reader, const race_plan *plan, uint6
             return impossible(&racer_kind, i, misfit, error);
         }
     }
-    for (uint32_t i = 0; i < plan->scene.breakable_count; i++) {
-        CHI_TRY(read_damage(reader, &plan->scene, plan->scene.breakables[i].entity, frame, &state->damages[i], error));
+    for (uint32_t i = 0; i < plan->scenery.breakable_count; i++) {
+        CHI_TRY(
+            read_damage(reader, &plan->scenery, plan->scenery.breakables[i].entity, frame, &state->damages[i], error));
     }
-    if (chi_count_active_fragments(&plan->scene, state->damages) > MAX_ACTIVE_FRAGMENTS) {
+    if (chi_count_active_fragments(&plan->scenery, state->damages) > MAX_ACTIVE_FRAGMENTS) {
         return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot has more than %d active fragments",
                         MAX_ACTIVE_FRAGMENTS);
     }
@@ -207,8 +208,8 @@ chi_difference chi_compare_race_states(const race_plan *plan, const race_state *
     for (uint32_t i = 0; i < plan->car_count; i++) {
         compare_records(&racer_kind, plan->rigs[i].chassis, &ours->racers[i], &theirs->racers[i], &difference);
     }
-    for (uint32_t i = 0; i < plan->scene.breakable_count; i++) {
-        chi_body_id body = entity_body(&plan->scene, plan->scene.breakables[i].entity);
+    for (uint32_t i = 0; i < plan->scenery.breakable_count; i++) {
+        chi_body_id body = entity_body(&plan->scenery, plan->scenery.breakables[i].entity);
         compare_records(&damage_kind, body, &ours->damages[i], &theirs->damages[i], &difference);
     }
     return difference;

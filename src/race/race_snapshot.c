@@ -1,13 +1,14 @@
 /* The bytes of a race's snapshot, all little-endian:
  *
  *   "CHI_RACE", the format version (u32), and the size of all before the world (u32)
- *   the digests of the track and of the cars (u64 each), the laps (u32), the top speed (double),
- *   the debris mode (u8) and the frame (u64)
+ *   the digests of the track, the cars and the structure (u64 each), the laps (u32), the top speed
+ *   (double), the debris mode (u8) and the frame (u64)
  *   the state of the rules (race_fields.c)
  *   the XXH3 of all that (u64)
  *   the world's snapshot, which has its own checksum */
 #include "base/check.h"
 #include "base/hash.h"
+#include "dynamics/snapshot_restore.h"
 #include "race/race_fields.h"
 
 static const uint8_t race_magic[8] = {'C', 'H', 'I', '_', 'R', 'A', 'C', 'E'};
@@ -21,11 +22,12 @@ static size_t write_rules(const chi_race *race, uint8_t bytes[MAX_RULES_SIZE]) {
     write_raw(&writer, race_magic, sizeof race_magic);
     write_u32(&writer, RACE_FORMAT_VERSION);
     write_u32(&writer, 0);
-    write_u64(&writer, plan->track_digest);
-    write_u64(&writer, plan->cars_digest);
+    write_u64(&writer, plan->identity.track);
+    write_u64(&writer, plan->identity.cars);
+    write_u64(&writer, plan->identity.structure);
     write_u32(&writer, plan->lap_count);
     write_double(&writer, plan->top_speed);
-    write_u8(&writer, plan->scene.physical_debris);
+    write_u8(&writer, plan->scenery.physical_debris);
     write_u64(&writer, chi_world_frame(race->world));
     chi_write_race_state(&writer, plan, &race->state);
     store_little(bytes + SIZE_OFFSET, writer.size + RULES_CHECKSUM_SIZE, 4);
@@ -36,29 +38,32 @@ static size_t write_rules(const chi_race *race, uint8_t bytes[MAX_RULES_SIZE]) {
 
 chi_status chi_race_save(const chi_race *race, void *bytes, size_t capacity, size_t *size, chi_error *error) {
     CHI_TRY(check_present("the race", race, error));
-    CHI_TRY(check_present("the buffer", bytes, error));
     CHI_TRY(check_present("the size", size, error));
     uint8_t rules[MAX_RULES_SIZE];
     size_t rules_size = write_rules(race, rules);
-    if (capacity <= rules_size) {
-        return chi_fail(error, CHI_ERROR_LIMIT, "a buffer of %zu bytes is too small for the race's snapshot", capacity);
+    capacity = bytes ? capacity : 0;
+    /* With no room for it, the world is still measured. */
+    uint8_t *rest = capacity > rules_size ? (uint8_t *)bytes + rules_size : NULL;
+    chi_status status = chi_world_save(race->world, rest, rest ? capacity - rules_size : 0, size, NULL);
+    *size += rules_size;
+    if (!rest || status != CHI_OK) {
+        return chi_fail(error, CHI_ERROR_LIMIT, "the snapshot needs %zu bytes, and the buffer has %zu", *size,
+                        capacity);
     }
-    size_t world_size = 0;
-    CHI_TRY(chi_world_save(race->world, (uint8_t *)bytes + rules_size, capacity - rules_size, &world_size, error));
     memcpy(bytes, rules, rules_size);
-    *size = rules_size + world_size;
     return CHI_OK;
 }
 
+/* The heading is left out, so that a new format or a car's new name changes no hash. */
 uint64_t chi_race_hash(const chi_race *race) {
     if (!race) {
         return 0;
     }
-    uint8_t rules[MAX_RULES_SIZE];
-    uint8_t both[16];
-    memcpy(both, rules + write_rules(race, rules) - RULES_CHECKSUM_SIZE, RULES_CHECKSUM_SIZE);
-    store_little(both + RULES_CHECKSUM_SIZE, chi_world_hash(race->world), 8);
-    return chi_hash(both, sizeof both);
+    uint8_t bytes[MAX_RULES_SIZE];
+    byte_writer writer = writer_over(bytes, sizeof bytes);
+    write_u64(&writer, chi_world_hash(race->world));
+    chi_write_race_state(&writer, race->plan, &race->state);
+    return chi_hash(bytes, writer.size);
 }
 
 typedef struct opened_race {
@@ -94,17 +99,18 @@ static chi_status check_same(bool same, const char *what, chi_error *error) {
     return same ? CHI_OK : chi_fail(error, CHI_ERROR_MISMATCH, "the snapshot is of a race with %s", what);
 }
 
-static chi_status open_race(const chi_race *race, const void *bytes, size_t size, opened_race *opened,
-                            chi_error *error) {
+static chi_status open_race(const chi_race *race, const void *bytes, size_t size, snapshot_source source,
+                            opened_race *opened, chi_error *error) {
     CHI_TRY(check_present("the race", race, error));
     const race_plan *plan = race->plan;
     byte_reader rules;
     CHI_TRY(open_envelope(bytes, size, &rules, error));
-    CHI_TRY(check_same(read_u64(&rules) == plan->track_digest, "another track", error));
-    CHI_TRY(check_same(read_u64(&rules) == plan->cars_digest, "other cars", error));
+    CHI_TRY(check_same(read_u64(&rules) == plan->identity.track, "another track", error));
+    CHI_TRY(check_same(read_u64(&rules) == plan->identity.cars || source == SNAPSHOT_REBUILT, "other cars", error));
+    CHI_TRY(check_same(read_u64(&rules) == plan->identity.structure, "other parts or entities", error));
     CHI_TRY(check_same(read_u32(&rules) == plan->lap_count, "another number of laps", error));
     CHI_TRY(check_same(read_double(&rules) == plan->top_speed, "another top speed", error));
-    CHI_TRY(check_same(read_u8(&rules) == plan->scene.physical_debris, "another debris mode", error));
+    CHI_TRY(check_same(read_u8(&rules) == plan->scenery.physical_debris, "another debris mode", error));
     opened->frame = read_u64(&rules);
     CHI_TRY(chi_read_race_state(&rules, plan, opened->frame, &opened->state, error));
     if (!reader_finished(&rules)) {
@@ -116,46 +122,37 @@ static chi_status open_race(const chi_race *race, const void *bytes, size_t size
     return CHI_OK;
 }
 
-chi_status chi_race_restore_own(chi_race *race, const void *bytes, size_t size, chi_error *error) {
+static chi_status load(chi_race *race, const void *bytes, size_t size, snapshot_source source, chi_error *error) {
     opened_race opened;
-    CHI_TRY(open_race(race, bytes, size, &opened, error));
-    CHI_TRY(chi_world_restore_own(race->world, opened.world, opened.world_size, error));
+    CHI_TRY(open_race(race, bytes, size, source, &opened, error));
+    CHI_TRY(chi_world_read_spare(race->world, opened.world, opened.world_size, source, error));
+    if (race->world->spare.frame != opened.frame) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot's rules and its world are of different frames");
+    }
+    chi_world_adopt_spare(race->world);
     race->state = opened.state;
     return CHI_OK;
 }
 
-typedef chi_status world_loader(chi_world *world, const void *bytes, size_t size, chi_error *error);
-
-/* Whether the two halves belong together shows only once the world is loaded, so it is backed up. */
-static chi_status load(chi_race *race, const void *bytes, size_t size, world_loader *load_world, chi_error *error) {
-    opened_race opened;
-    CHI_TRY(open_race(race, bytes, size, &opened, error));
-    size_t backup_size = 0;
-    CHI_TRY(
-        chi_world_save(race->world, race->backup, chi_model_snapshot_capacity(race->plan->model), &backup_size, error));
-    CHI_TRY(load_world(race->world, opened.world, opened.world_size, error));
-    if (chi_world_frame(race->world) != opened.frame) {
-        chi_world_restore_own(race->world, race->backup, backup_size, NULL);
-        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot's rules and its world are of different frames");
-    }
-    race->state = opened.state;
-    return CHI_OK;
+chi_status chi_race_restore_own(chi_race *race, const void *bytes, size_t size, chi_error *error) {
+    return load(race, bytes, size, SNAPSHOT_OWN, error);
 }
 
 chi_status chi_race_restore(chi_race *race, const void *bytes, size_t size, chi_error *error) {
-    return load(race, bytes, size, chi_world_restore, error);
+    return load(race, bytes, size, SNAPSHOT_FOREIGN, error);
 }
 
+/* A later release may make other colliders of the same track and cars, and so another model. */
 chi_status chi_race_upgrade(chi_race *race, const void *bytes, size_t size, chi_error *error) {
-    return load(race, bytes, size, chi_world_upgrade, error);
+    return load(race, bytes, size, SNAPSHOT_REBUILT, error);
 }
 
 chi_status chi_race_compare_snapshots(const chi_race *race, const void *ours, size_t our_size, const void *theirs,
                                       size_t their_size, chi_difference *difference, chi_error *error) {
     opened_race first;
     opened_race second;
-    CHI_TRY(open_race(race, ours, our_size, &first, error));
-    CHI_TRY(open_race(race, theirs, their_size, &second, error));
+    CHI_TRY(open_race(race, ours, our_size, SNAPSHOT_FOREIGN, &first, error));
+    CHI_TRY(open_race(race, theirs, their_size, SNAPSHOT_FOREIGN, &second, error));
     CHI_TRY(chi_model_compare_snapshots(race->plan->model, first.world, first.world_size, second.world,
                                         second.world_size, difference, error));
     if (!difference->differs) {

@@ -108,6 +108,7 @@ void chi_rig_place(const car_rig *rig, chi_world *world, chi_pose pose) {
     for (uint32_t i = 0; i + 1 < rig->part_count; i++) {
         chi_world_set_hinge(world, (chi_hinge_id){rig->first_hinge.index + i}, 0, 0, NULL);
     }
-    chi_world_teleport(world, rig->chassis, pose, NULL);
+    /* It stops first, since turning a tree that is at the cap on speed can be refused. */
     chi_world_set_velocity(world, rig->chassis, ZERO, ZERO, NULL);
+    chi_world_teleport(world, rig->chassis, pose, NULL);
 }

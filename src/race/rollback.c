@@ -1,7 +1,7 @@
 #include "chicane/rollback.h"
 
-#include "base/check.h"
-#include "base/memory.h"
+#include "base/creation.h"
+#include "race/input.h"
 
 #include <string.h>
 
@@ -63,7 +63,7 @@ static frame_news *news_at(chi_rollback *peer, uint64_t frame) {
     return news;
 }
 
-/* Saving and restoring cannot fail here: the buffers have the full capacity, and hold our own bytes. */
+/* Saving cannot fail here: the buffers have the full capacity. */
 static void save(const chi_rollback *peer, saved_frame *to) {
     if (peer->def.race) {
         chi_race_save(peer->def.race, to->bytes, peer->snapshot_capacity, &to->size, NULL);
@@ -74,12 +74,26 @@ static void save(const chi_rollback *peer, saved_frame *to) {
     }
 }
 
+/* False if an earlier one is known already. */
+static bool report_desync(chi_rollback *peer, uint64_t frame) {
+    if (peer->info.desync.found && peer->info.desync.frame <= frame) {
+        return false;
+    }
+    const saved_frame *ours = saved_at(peer, frame);
+    memcpy(peer->evidence.bytes, ours->bytes, ours->size);
+    peer->evidence.size = ours->size;
+    peer->evidence.hash = ours->hash;
+    peer->info.desync = (chi_desync){.found = true, .frame = frame, .difference.body = {CHI_NONE}};
+    return true;
+}
+
+/* Our own bytes are refused only if the caller has put the world and the rules at different frames. */
 static void rewind_to(chi_rollback *peer, uint64_t frame) {
     const saved_frame *from = saved_at(peer, frame);
-    if (peer->def.race) {
-        chi_race_restore_own(peer->def.race, from->bytes, from->size, NULL);
-    } else {
-        chi_world_restore_own(peer->def.world, from->bytes, from->size, NULL);
+    chi_status status = peer->def.race ? chi_race_restore_own(peer->def.race, from->bytes, from->size, NULL)
+                                       : chi_world_restore_own(peer->def.world, from->bytes, from->size, NULL);
+    if (status != CHI_OK) {
+        report_desync(peer, frame);
     }
     peer->info.rollbacks++;
     peer->info.resimulated_frames += peer->info.frame - frame;
@@ -113,19 +127,6 @@ static chi_race_output step(chi_rollback *peer, uint64_t frame, saved_frame *res
         peer->def.after_step(peer->def.context, frame + 1, &output);
     }
     return output;
-}
-
-/* False if an earlier one is known already. */
-static bool report_desync(chi_rollback *peer, uint64_t frame) {
-    if (peer->info.desync.found && peer->info.desync.frame <= frame) {
-        return false;
-    }
-    const saved_frame *ours = saved_at(peer, frame);
-    memcpy(peer->evidence.bytes, ours->bytes, ours->size);
-    peer->evidence.size = ours->size;
-    peer->evidence.hash = ours->hash;
-    peer->info.desync = (chi_desync){.found = true, .frame = frame, .difference.body = {CHI_NONE}};
-    return true;
 }
 
 static void confirm(chi_rollback *peer) {
@@ -207,6 +208,7 @@ chi_status chi_rollback_add_input(chi_rollback *peer, uint32_t player, uint64_t 
     if (player >= peer->def.player_count) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "there is no player %u among %u", player, peer->def.player_count);
     }
+    CHI_TRY(peer->def.race ? check_input(input, error) : CHI_OK);
     CHI_TRY(check_not_too_early(peer, frame, error));
     if (frame < peer->info.confirmed_frame && peer->news[frame % peer->news_count].frame != frame) {
         return CHI_OK; /* a repeat, too old to compare */
@@ -277,6 +279,13 @@ chi_status chi_rollback_explain(chi_rollback *peer, const void *snapshot, size_t
     return chi_model_compare_snapshots(model, ours->bytes, ours->size, snapshot, size, difference, error);
 }
 
+/* Each field of a bare world is left out, or is what the race makes it. */
+static bool agrees_with_race(const chi_rollback_def *def) {
+    return (!def->world || def->world == chi_race_world(def->race)) &&
+           (!def->player_count || def->player_count == chi_race_get_info(def->race).car_count) &&
+           (!def->input_size || def->input_size == sizeof(chi_input));
+}
+
 static chi_status check_def(const chi_rollback_def *def, chi_error *error) {
     if (!def || (!def->race && !def->world)) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "a rollback peer needs a race or a world");
@@ -285,6 +294,9 @@ static chi_status check_def(const chi_rollback_def *def, chi_error *error) {
     if (!def->race && (def->player_count > MAX_PLAYERS || def->input_size > MAX_INPUT_SIZE)) {
         return chi_fail(error, CHI_ERROR_LIMIT, "a rollback peer takes at most %d players and inputs of %d bytes",
                         MAX_PLAYERS, MAX_INPUT_SIZE);
+    }
+    if (def->race && !agrees_with_race(def)) {
+        return chi_fail(error, CHI_ERROR_ARGUMENT, "a race sets the world, the player count and the input size");
     }
     if (def->window < 1 || def->window > MAX_WINDOW) {
         return chi_fail(error, CHI_ERROR_ARGUMENT, "the window is %u frames; it must be 1 to %d", def->window,
@@ -339,16 +351,17 @@ static bool allocate_rings(chi_rollback *peer) {
 }
 
 chi_rollback *chi_rollback_create(const chi_rollback_def *def, const chi_allocator *allocator, chi_error *error) {
-    if (check_def(def, error) != CHI_OK || chi_check_allocator(allocator, error) != CHI_OK) {
+    if (check_def(def, error) != CHI_OK) {
         return NULL;
     }
-    arena memory = chi_arena(allocator);
-    chi_rollback *peer = ARENA_NEW(&memory, chi_rollback, 1);
-    if (peer) {
-        peer->memory = memory;
-        adopt(peer, def);
+    arena memory;
+    chi_rollback *peer = chi_begin_object("the definition", def, sizeof *peer, allocator, &memory, error);
+    if (!peer) {
+        return NULL;
     }
-    if (!peer || !allocate_rings(peer)) {
+    peer->memory = memory;
+    adopt(peer, def);
+    if (!allocate_rings(peer)) {
         chi_rollback_destroy(peer);
         (void)chi_out_of_memory(error);
         return NULL;

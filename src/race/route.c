@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/trigonometry.h"
 
-#define SHORTEST_SEGMENT 1e-4 /* m: points that are closer count as one */
-
 static uint32_t after(const route *line, uint32_t node) { return node + 1 < line->node_count ? node + 1 : 0; }
 static uint32_t before(const route *line, uint32_t node) { return (node ? node : line->node_count) - 1; }
 
@@ -12,13 +10,13 @@ static void take_points(route *line, const chi_track *track) {
     for (uint32_t i = 0; i < track->info.route_point_count; i++) {
         const track_route_point *point = &track->route[i];
         vec3 position = point->pose.position;
-        if (i == 0 || norm(sub(position, line->nodes[line->node_count - 1].position)) >= SHORTEST_SEGMENT) {
+        if (i == 0 || norm(sub(position, line->nodes[line->node_count - 1].position)) >= TRACK_MIN_ROUTE_SEGMENT) {
             line->nodes[line->node_count++] = (route_node){
                 .position = position, .up = rotate(point->pose.rotation, (vec3){0, 1, 0}), .width = point->width};
         }
     }
     while (line->node_count > 1 &&
-           norm(sub(line->nodes[0].position, line->nodes[line->node_count - 1].position)) < SHORTEST_SEGMENT) {
+           norm(sub(line->nodes[0].position, line->nodes[line->node_count - 1].position)) < TRACK_MIN_ROUTE_SEGMENT) {
         line->node_count--;
     }
 }

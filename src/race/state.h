@@ -2,6 +2,7 @@
 #ifndef CHI_RACE_STATE_H
 #define CHI_RACE_STATE_H
 
+#include "race/identity.h"
 #include "race/rig.h"
 #include "race/route.h"
 #include "track/breakage.h"
@@ -14,13 +15,13 @@ enum {
 
 typedef struct race_plan {
     chi_model *model;
-    scenery scene;
+    scenery scenery;
     route line;
     car_rig rigs[CHI_MAX_CARS];
     uint32_t car_count, lap_count;
     double top_speed;
     vec3 gravity;
-    uint64_t track_digest, cars_digest;
+    race_identity identity;
 } race_plan;
 
 /* Each field is listed once more, in race_fields.c. Distances are progress along the route. */
@@ -48,15 +49,16 @@ struct chi_race {
     const race_plan *plan;
     chi_model *own_model; /* NULL in a sibling */
     chi_world *world;
+    uint32_t seed;
     race_state state;
 
     chi_race_event *events; /* with room for all that a frame can bring */
     uint32_t event_count;
-    uint8_t *backup; /* the world as it was, during a restore */
+    uint32_t caps; /* the chi_cap bits that the rules have met in this step */
 };
 
 static inline live_scenery race_scenery(chi_race *race) {
-    return (live_scenery){&race->plan->scene, race->world, race->state.damages};
+    return (live_scenery){&race->plan->scenery, race->world, race->state.damages, &race->caps};
 }
 
 static inline void race_announce(chi_race *race, chi_race_event event) { race->events[race->event_count++] = event; }

@@ -1,6 +1,7 @@
 /* A frame of a race: controls, the world's step, damage, and the rules. */
 #include "base/float_mode.h"
 #include "chicane/query.h"
+#include "dynamics/control.h"
 #include "race/rules.h"
 
 static void drive(chi_race *race, uint32_t car, chi_input input) {
@@ -44,10 +45,9 @@ static void shoot(chi_race *race, uint32_t car, const chi_body_state *chassis) {
     vec3 arm = sub(muzzle, pose_apply(body_pose(chassis), rig->centre_of_mass));
     vec3 carried = add(chassis->velocity, cross(chassis->spin, arm));
     chi_body_id ball = projectile_body(rig, shot);
-    chi_world_teleport(race->world, ball, (chi_pose){muzzle, QUAT_IDENTITY}, NULL);
-    chi_world_set_velocity(race->world, ball, add(carried, launch), ZERO, NULL);
-    chi_world_set_enabled(race->world, ball, true, NULL);
-    chi_world_apply_impulse(race->world, rig->chassis, mul(launch, -rig->launcher.mass), muzzle, NULL);
+    race->caps |=
+        chi_launch_from_pool(race->world, ball, (chi_pose){muzzle, QUAT_IDENTITY}, add(carried, launch), ZERO);
+    race->caps |= chi_apply_capped_impulse(race->world, rig->chassis, mul(launch, -rig->launcher.mass), muzzle);
 
     state->shot_frames[shot] = SHOT_LIFE_FRAMES;
     state->reload_frames = rig->launcher.reload_frames;
@@ -78,7 +78,7 @@ static uint32_t owner_of(const race_plan *plan, chi_body_id body) {
 }
 
 static void take_damage(chi_race *race, const chi_step_output *physics) {
-    const scenery *scene = &race->plan->scene;
+    const scenery *scene = &race->plan->scenery;
     for (uint32_t i = 0; i < physics->event_count; i++) {
         const chi_event *event = &physics->events[i];
         uint32_t entity = event->other_body.index - scene->first_body;
@@ -107,13 +107,14 @@ static void announce_finishes(chi_race *race) {
 }
 
 chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
+    USE_STANDARD_FLOAT_MODE();
     if (!race) {
         return (chi_race_output){0};
     }
-    uint64_t host_mode = chi_enter_float_mode();
     uint32_t car_count = race->plan->car_count;
     chi_pose before[CHI_MAX_CARS];
     race->event_count = 0;
+    race->caps = 0;
     for (uint32_t car = 0; car < car_count; car++) {
         chi_input input = inputs ? inputs[car] : (chi_input){0};
         chi_body_state chassis = race_body(race, race->plan->rigs[car].chassis);
@@ -130,6 +131,6 @@ chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
         chi_judge_car(race, car, before[car]);
     }
     announce_finishes(race);
-    chi_leave_float_mode(host_mode);
+    physics.caps |= race->caps;
     return (chi_race_output){.physics = physics, .events = race->events, .event_count = race->event_count};
 }

@@ -1,5 +1,7 @@
 #include "track/breakage.h"
 
+#include "dynamics/limits.h"
+
 static const track_entity *entity_of(const scenery *plan, uint32_t breakable_index) {
     return &plan->entities[plan->breakables[breakable_index].entity];
 }
@@ -20,10 +22,19 @@ uint32_t chi_count_active_fragments(const scenery *plan, const damage *damages) 
     return count;
 }
 
+uint32_t chi_launch_from_pool(chi_world *world, chi_body_id root, chi_pose pose, vec3 velocity, vec3 spin) {
+    /* A hair under the cap, so that rounding cannot take it over. */
+    double excess = norm(velocity) / (0.999999 * MAX_SPEED);
+    chi_world_teleport(world, root, pose, NULL);
+    chi_world_set_velocity(world, root, mul(velocity, 1 / most(excess, 1)), spin, NULL);
+    chi_world_set_enabled(world, root, true, NULL);
+    return excess > 1 ? CHI_CAP_SPEED : 0U;
+}
+
 void chi_return_to_pool(chi_world *world, chi_body_id root) {
     chi_world_set_enabled(world, root, false, NULL);
-    chi_world_teleport(world, root, POSE_IDENTITY, NULL);
     chi_world_set_velocity(world, root, ZERO, ZERO, NULL);
+    chi_world_teleport(world, root, POSE_IDENTITY, NULL);
 }
 
 static void release_fragments(live_scenery scene, uint32_t index) {
@@ -34,9 +45,8 @@ static void release_fragments(live_scenery scene, uint32_t index) {
     for (uint32_t i = 0; i < entity->fragment_count; i++) {
         chi_body_id fragment = fragment_body(scene.plan, index, i);
         chi_pose pose = pose_mul(motion.pose, entity->fragments[i].pose);
-        chi_world_teleport(scene.world, fragment, pose, NULL);
-        chi_world_set_velocity(scene.world, fragment, velocity_at_point(&motion, pose.position), motion.spin, NULL);
-        chi_world_set_enabled(scene.world, fragment, true, NULL);
+        *scene.caps |=
+            chi_launch_from_pool(scene.world, fragment, pose, velocity_at_point(&motion, pose.position), motion.spin);
     }
 }
 

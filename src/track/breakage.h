@@ -23,6 +23,7 @@ typedef struct live_scenery {
     const scenery *plan;
     chi_world *world;
     damage *damages;
+    uint32_t *caps; /* gathers the chi_cap bits that bite */
 } live_scenery;
 
 static inline bool is_broken(const damage *state) { return state->fatigue >= 1; }
@@ -34,6 +35,9 @@ bool chi_strain_entity(live_scenery scene, uint32_t entity, double energy);
 void chi_retire_fragments(live_scenery scene);
 
 uint32_t chi_count_active_fragments(const scenery *plan, const damage *damages);
+
+/* Enables a pooled root at this pose and motion. Returns CHI_CAP_SPEED if it had to be slowed, or else 0. */
+uint32_t chi_launch_from_pool(chi_world *world, chi_body_id root, chi_pose pose, vec3 velocity, vec3 spin);
 
 /* Disables a pooled root and puts it back as it was built, which takes no room in a snapshot. */
 void chi_return_to_pool(chi_world *world, chi_body_id root);

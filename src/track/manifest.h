@@ -27,6 +27,7 @@ enum {
 #define TRACK_MAX_MAGNET_STRENGTH 10.0 /* N */
 #define TRACK_MAX_BELT_SPEED 10.0      /* m/s */
 #define TRACK_MIN_PERIOD 0.5           /* s */
+#define TRACK_MIN_ROUTE_SEGMENT 1e-4   /* m: points that are closer count as one */
 #define TRACK_MAX_COORDINATE 5000.0    /* m */
 
 /* A part of the fixed geometry: one mesh collider, in world coordinates. */

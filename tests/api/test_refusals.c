@@ -1,5 +1,6 @@
 /* Mistakes that any call can be given: nothing where an object belongs, half an allocator, a definition that was never
  * initialised, and an object of another race. tests/dynamics/test_calls.c has a world's bad numbers and ids. */
+#include "present/stage.h"
 #include "support/expect.h"
 #include "support/show.h"
 
@@ -175,6 +176,10 @@ TEST(bad_definitions_are_refused_by_name) {
     peer.race = run.race;
     with_change(chi_rollback_def, peer, reserved[1] = 1,
                 expect_nothing(chi_rollback_create(&def, NULL, &error), "reserved"));
+    with_change(chi_rollback_def, peer, player_count = 2,
+                expect_nothing(chi_rollback_create(&def, NULL, &error), "a race sets"));
+    with_change(chi_rollback_def, peer, input_size = 3,
+                expect_nothing(chi_rollback_create(&def, NULL, &error), "a race sets"));
     with_change(chi_rollback_def, peer, window = 0, expect_nothing(chi_rollback_create(&def, NULL, &error), "window"));
     show_end(&run);
 }
@@ -195,7 +200,51 @@ TEST(what_belongs_to_another_race_is_refused) {
     show_end(&theirs);
 }
 
+static void expect_unrecorded(const show *run, const chi_race_def *def) {
+    chi_race *race = chi_race_create(def, NULL, NULL, NULL);
+    require(race);
+    expect_nothing(chi_recorder_create(run->stage, race, run->baked.bytes, run->baked.size, NULL, &error), "stage");
+    chi_race_destroy(race);
+}
+
+TEST(a_recorder_refuses_a_race_that_only_looks_like_its_own) {
+    show run = show_start(1, CHI_DEBRIS_VISUAL);
+    const chi_race_def race = run.stage->def;
+    car_description heavier = race.cars[0]->description;
+    heavier.colliders[0].mass *= 2;
+    chi_car *car = chi_car_create(&heavier, NULL, NULL);
+    with_change(chi_race_def, race, cars[0] = car, expect_unrecorded(&run, &def));
+    with_change(chi_race_def, race, seed++, expect_unrecorded(&run, &def));
+    with_change(chi_race_def, race, lap_count++, expect_unrecorded(&run, &def));
+    with_change(chi_race_def, race, top_speed++, expect_unrecorded(&run, &def));
+    with_change(chi_race_def, race, settings.substeps++, expect_unrecorded(&run, &def));
+    run.track->info.cid[20] = '0';
+    chi_race *elsewhere = chi_race_create(&race, NULL, NULL, NULL);
+    expect_failure(chi_render_frame_capture(run.frame, elsewhere, NULL, 0, &error), "another track");
+    chi_race_destroy(elsewhere);
+    chi_car_destroy(car);
+    show_end(&run);
+}
+
+TEST(an_input_that_is_kept_has_nothing_in_reserved) {
+    show run = show_start(1, CHI_DEBRIS_VISUAL);
+    const chi_input later = {.reserved[4] = 1};
+    chi_recorder *recorder = chi_recorder_create(run.stage, run.race, run.baked.bytes, run.baked.size, NULL, NULL);
+    chi_race_step(run.race, NULL);
+    expect_failure(chi_recorder_add(recorder, run.race, &later, NULL, 0, &error), "reserved");
+    expect_ok(chi_recorder_add(recorder, run.race, NULL, NULL, 0, NULL));
+    chi_rollback_def def = chi_default_rollback_def();
+    def.race = run.race;
+    chi_rollback *peer = chi_rollback_create(&def, NULL, NULL);
+    expect_failure(chi_rollback_add_input(peer, 0, 1, &later, &error), "reserved");
+    chi_rollback_destroy(peer);
+    chi_recorder_destroy(recorder);
+    show_end(&run);
+}
+
 RUN_TESTS(cmocka_unit_test(a_null_object_is_refused), cmocka_unit_test(a_call_that_cannot_fail_answers_zero_for_null),
           cmocka_unit_test(null_bytes_are_refused), cmocka_unit_test(half_an_allocator_is_refused),
           cmocka_unit_test(bad_definitions_are_refused_by_name),
-          cmocka_unit_test(what_belongs_to_another_race_is_refused))
+          cmocka_unit_test(what_belongs_to_another_race_is_refused),
+          cmocka_unit_test(a_recorder_refuses_a_race_that_only_looks_like_its_own),
+          cmocka_unit_test(an_input_that_is_kept_has_nothing_in_reserved))

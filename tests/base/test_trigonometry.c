@@ -1,6 +1,7 @@
 #include "base/trigonometry.h"
 #include "support/dice.h"
 #include "support/expect.h"
+#include "support/turn.h"
 
 enum { ROUNDS = 50000 };
 
@@ -46,7 +47,7 @@ TEST(the_forms_of_a_rotation_agree) {
         quat rotation = chi_quat_from_turn(mul(axis, angle));
         mat3 axes = mat3_from_quat(rotation);
         vec3 point = roll_direction(&random);
-        expect_vector(chi_turn_from_quat(rotation), mul(axis, angle), 1e-14);
+        expect_vector(turn_from_quat(rotation), mul(axis, angle), 1e-14);
         expect_vector(mat3_apply(&axes, point), rotate(chi_quat_about(axis, angle), point), 1e-14);
         expect_vector(rotate(chi_quat_from_axes(&axes), point), rotate(rotation, point), 1e-14);
     }

@@ -73,7 +73,9 @@ static void expect_number_refused(const yard *place, double number) {
     expect_refused(chi_world_cast_ray(world, X_AXIS, bad, 1, &hit, &error), "translation");
     expect_refused(chi_world_cast_shape(world, &shape, (chi_pose){bad, QUAT_IDENTITY}, ZERO, 1, &hit, &error),
                    "position");
-    shape.radius = number;
+    shape.reserved[1] = 1;
+    expect_refused(chi_world_overlap(world, &shape, POSE_IDENTITY, 1, NULL, 0, &count, &error), "reserved");
+    shape = ball(number, 0).shape;
     expect_refused(chi_world_overlap(world, &shape, POSE_IDENTITY, 1, NULL, 0, &count, &error), "radius");
 }
 
@@ -246,9 +248,63 @@ static uint64_t hash_in_mode(bool upset) {
 
 TEST(the_float_mode_of_the_host_changes_nothing) { assert_true(hash_in_mode(true) == hash_in_mode(false)); }
 
+TEST(what_a_cap_would_cut_short_is_refused) {
+    rig scene = rig_open(weightless());
+    chi_body_id near = rig_add(&scene, thrown(ZERO, ZERO), ball(0.1, 1));
+    chi_body_id far = rig_add(&scene, thrown(VEC(2, 0, 0), ZERO), ball(0.1, 1));
+    rig_join(&scene, hinge_between(near, far, X_AXIS, X_AXIS));
+    rig_start(&scene);
+    /* The tree's centre of mass is 1 m from the root's, so this spin takes 200 m/s from it, and half a turn adds them.
+     */
+    chi_world *world = scene.world;
+    expect_ok(chi_world_set_velocity(world, near, VEC(0, 900, 0), VEC(0, 0, -200), NULL));
+    uint64_t hash = chi_world_hash(world);
+    assert_int_equal(chi_world_set_velocity(world, near, VEC(0, 900, 0), VEC(0, 0, 200), NULL), CHI_ERROR_LIMIT);
+    assert_int_equal(chi_world_teleport(world, near, (chi_pose){ZERO, {0, 0, 1, 0}}, NULL), CHI_ERROR_LIMIT);
+    assert_int_equal(chi_world_apply_impulse(world, near, VEC(0, 700, 0), X_AXIS, NULL), CHI_ERROR_LIMIT);
+    assert_int_equal(chi_world_apply_impulse(world, far, Y_AXIS, VEC(2, 0, 1000), NULL), CHI_ERROR_LIMIT);
+    assert_true(chi_world_hash(world) == hash);
+    expect_ok(chi_world_apply_impulse(world, near, VEC(0, 500, 0), X_AXIS, NULL));
+    expect_vector(rig_body(&scene, near).velocity, VEC(0, 1150, 0), 1e-3);
+    rig_close(&scene);
+}
+
+TEST(a_hinge_that_is_set_past_its_limit_comes_back) {
+    rig scene = rig_open(weightless());
+    chi_body_id post = rig_add(&scene, body_at(CHI_BODY_FIXED, Y_AXIS), ball(0.01, 0));
+    chi_hinge_def def = hinge_between(post, rig_add(&scene, thrown(X_AXIS, ZERO), ball(0.1, 1)), ZERO, Z_AXIS);
+    def.limited = true;
+    def.lower = -0.5;
+    def.upper = 0.5;
+    chi_hinge_id hinge = rig_join(&scene, def);
+    rig_start(&scene);
+    expect_ok(chi_world_set_hinge(scene.world, hinge, 0.7, 0, NULL));
+    rig_run(&scene, 120);
+    expect_between(rig_hinge(&scene, hinge).angle, -0.501, 0.501);
+    rig_close(&scene);
+}
+
+TEST(the_float_mode_of_the_host_changes_no_reading) {
+    yard place = yard_open(chi_default_settings());
+    yard_run(&place, place.scene.world, 30);
+    chi_contact contacts[2][16];
+    uint32_t count = chi_world_get_contacts(place.scene.world, contacts[0], COUNT_OF(contacts[0]));
+    fenv_t host = upset_float_mode();
+    chi_world_get_contacts(place.scene.world, contacts[1], COUNT_OF(contacts[1]));
+    fesetenv(&host);
+    require(count > 0);
+    for (uint32_t i = 0; i < count && i < COUNT_OF(contacts[0]); i++) {
+        expect_vector(contacts[1][i].point, contacts[0][i].point, 0);
+    }
+    rig_close(&place.scene);
+}
+
 RUN_TESTS(cmocka_unit_test(foreign_ids_are_refused), cmocka_unit_test(bodies_of_the_wrong_kind_are_refused),
           cmocka_unit_test(bad_numbers_are_refused), cmocka_unit_test(missing_pointers_are_refused),
           cmocka_unit_test(a_dynamic_body_needs_mass), cmocka_unit_test(an_empty_world_steps_and_answers),
           cmocka_unit_test(any_allocation_may_fail), cmocka_unit_test(only_creating_a_world_allocates),
           cmocka_unit_test(worlds_stepped_in_turn_or_by_workers_agree),
-          cmocka_unit_test(the_float_mode_of_the_host_changes_nothing))
+          cmocka_unit_test(the_float_mode_of_the_host_changes_nothing),
+          cmocka_unit_test(what_a_cap_would_cut_short_is_refused),
+          cmocka_unit_test(a_hinge_that_is_set_past_its_limit_comes_back),
+          cmocka_unit_test(the_float_mode_of_the_host_changes_no_reading))

@@ -1,4 +1,5 @@
 /* Each limit of a track, at its value and just past it. */
+#include "chicane/race.h"
 #include "support/maquette.h"
 
 #include <stdlib.h>
@@ -97,6 +98,7 @@ TEST(tags_are_limited) {
         {"'role':'magnet','strength':10", "'role':'magnet','strength':10.01", "strength is 10.01"},
         {"'role':'conveyor','speed':10", "'role':'conveyor','speed':10.01", "speed is 10.01"},
         {"'role':'conveyor','speed':-10", "'role':'conveyor','speed':-10.01", "speed is -10.01"},
+        {"'travel':41,'period':0.5", "'travel':42,'period':0.5", "travel is 42"},
         {"'turn':5,'period':0.5", "'turn':5,'period':0.499", "period is 0.499"},
         {"'destructible':1,'fragments':2", "'destructible':1,'fragments':1", "fragments is 1"},
         {"'destructible':1,'fragments':8", "'destructible':1,'fragments':9", "fragments is 9"}};
@@ -129,4 +131,42 @@ TEST(files_are_limited) {
     maquette_release(&model);
 }
 
-RUN_TESTS(cmocka_unit_test(counts_are_limited), cmocka_unit_test(tags_are_limited), cmocka_unit_test(files_are_limited))
+static void add_route(maquette *model, double length) {
+    maquette_node(model, "'name':'Start','extras':{'role':'route','order':0}");
+    maquette_node(model, "'translation':[0,0,%g],'extras':{'role':'route','order':1}", -length);
+}
+
+TEST(a_route_needs_two_places) {
+    maquette model = {0};
+    add_patches(&model, 1, "");
+    add_route(&model, 0.00005);
+    assert_null(maquette_try(&model));
+    expect_refusal(&model.error, CHI_ERROR_FORMAT, "it is the only route point, or all lie with it");
+    maquette_release(&model);
+}
+
+TEST(a_race_loads_every_tag_at_its_limit) {
+    const char *cases[] = {"'travel':-41.66,'turn':3600,'period':0.5,'phase':1,'curve':'step'",
+                           "'travel':5000,'period':1000000",
+                           "'destructible':1,'fragments':8,'mass':0.00001,'toughness':1e-9",
+                           "'destructible':1,'fragments':2,'mass':1e8,'toughness':1e9",
+                           "'role':'conveyor','speed':10,'strength':10,'range':5000,'friction':0,'restitution':1"};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        maquette model = {0};
+        maquette_floor(&model, (vec3){-2, 0, -12}, (vec3){2, 0, 2});
+        maquette_node(&model, "'name':'Ground'");
+        add_route(&model, 10);
+        maquette_box(&model, splat(100), splat(i % 2 ? 5000 : 100.001));
+        maquette_node(&model, "'extras':{%s}", cases[i / 2]);
+        chi_race_def def = chi_default_race_def();
+        def.track = maquette_bake(&model);
+        def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
+        chi_race *race = chi_race_create(&def, NULL, NULL, &model.error);
+        assert_string_equal(race ? "" : model.error.message, "");
+        chi_race_destroy(race);
+        maquette_release(&model);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(counts_are_limited), cmocka_unit_test(tags_are_limited), cmocka_unit_test(files_are_limited),
+          cmocka_unit_test(a_route_needs_two_places), cmocka_unit_test(a_race_loads_every_tag_at_its_limit))

@@ -82,7 +82,7 @@ TEST(bad_tags_name_the_node_and_the_fix) {
                               {"'role':'kinematic','axis':[0,0,0]", "not all zero"},
                               {"'role':'decoration','fragments':2.5", "whole number"},
                               {"'destructible':'maybe'", "true, false"},
-                              {"'role':'route'", "at least two"}};
+                              {"'role':'route','order':0", "at least two"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         maquette model = {0};
         add_cube(&model, "Gate.001", cases[i][0]);

@@ -87,6 +87,8 @@ TEST(a_refusal_names_the_cause_and_the_place) {
         {COLLIDER("\"shape\": \"box\""), "a box needs \"half\"", CHI_ERROR_FORMAT},
         {COLLIDER("\"shape\": \"sphere\", \"raduis\": 1"), "the nearest is \"radius\"", CHI_ERROR_FORMAT},
         {COLLIDER("\"shape\": \"sphere\", \"radius\": -1"), "bodies[0].colliders[0]: ", CHI_ERROR_ARGUMENT},
+        {COLLIDER("\"shape\": \"mesh\", \"indices\": []"), "a mesh needs \"points\"", CHI_ERROR_FORMAT},
+        {COLLIDER(TRIANGLE "\"points\": [], \"indices\": []"), "not both", CHI_ERROR_FORMAT},
         {COLLIDER(TRIANGLE "\"indices\": [0, 1]"), "in threes", CHI_ERROR_FORMAT},
         {COLLIDER(TRIANGLE "\"indices\": [0, 1, 1.5]"), "a whole number", CHI_ERROR_FORMAT},
         {COLLIDER(TRIANGLE "\"indices\": [0, 1, 3]"), "indices", CHI_ERROR_ARGUMENT},
@@ -113,6 +115,15 @@ static chi_status build_sample(const chi_allocator *allocator, chi_error *error)
 
 TEST(any_allocation_may_fail) { require(fail_each_allocation(build_sample) > 10); }
 
+TEST(a_mesh_takes_points_as_a_hull_does) {
+    const char text[] =
+        COLLIDER("\"shape\": \"mesh\", \"points\": [0, 0, 0, 1, 0, 0, 0, 0, 2], \"indices\": [0, 1, 2]");
+    chi_scene *scene = chi_scene_read(text, strlen(text), NULL, NULL);
+    require(scene && scene->colliders->items->shape.points[2].z == 2);
+    chi_scene_destroy(scene);
+}
+
 RUN_TESTS(cmocka_unit_test(every_key_of_version_1_reaches_its_definition),
           cmocka_unit_test(letter_case_and_quoted_numbers_do_not_matter),
-          cmocka_unit_test(a_refusal_names_the_cause_and_the_place), cmocka_unit_test(any_allocation_may_fail))
+          cmocka_unit_test(a_refusal_names_the_cause_and_the_place), cmocka_unit_test(any_allocation_may_fail),
+          cmocka_unit_test(a_mesh_takes_points_as_a_hull_does))

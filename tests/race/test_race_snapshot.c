@@ -70,8 +70,6 @@ YARD_TEST(a_cut_or_flipped_snapshot_changes_nothing) {
             saved->bytes[at] ^= (uint8_t)(1 << bit);
         }
     }
-    size_t size = 0;
-    assert_int_equal(chi_race_save(place->race, saved->bytes, 100, &size, NULL), CHI_ERROR_LIMIT);
 }
 
 YARD_TEST(another_race_is_refused_by_name) {
@@ -125,6 +123,7 @@ YARD_TEST(rules_and_a_world_of_different_frames_are_refused) {
     expect_ok(chi_world_save(place->world, saved->bytes + rules_size, room, &world_size, NULL));
     yard_drive(place, ATTACK, 1);
     expect_unloved(place, saved->bytes, rules_size + world_size, CHI_ERROR_FORMAT, "different frames");
+    assert_int_equal(chi_race_restore_own(place->race, saved->bytes, rules_size + world_size, NULL), CHI_ERROR_FORMAT);
 }
 
 YARD_TEST(a_difference_in_the_rules_is_named) {
@@ -158,7 +157,7 @@ YARD_TEST(the_stored_sample_upgrades) {
     use_track(place, "tests/samples/tracks/version-1.glb");
     place->def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
     expect_ok(yard_start(place));
-    uint32_t entity = place->race->plan->scene.breakables[0].entity;
+    uint32_t entity = place->race->plan->scenery.breakables[0].entity;
     vec3 position = add(yard_chassis(place).position, (vec3){0, 0.1, 0});
     if (getenv("CHICANE_WRITE_SAMPLES")) {
         yard_drive(place, FULL_THROTTLE, 10);
@@ -182,9 +181,59 @@ YARD_TEST(the_stored_sample_upgrades) {
     expect_vector(yard_chassis(place).velocity, ((vec3){1, 2, 3}), 1e-6);
 }
 
+YARD_TEST(a_buffer_that_is_too_small_is_told_the_size) {
+    play_busy_race(place);
+    yard_snapshot *saved = &place->saved[0];
+    char words[64];
+    chi_format(words, sizeof words, "needs %zu bytes", saved->size);
+    for (size_t capacity = 0; capacity < saved->size; capacity++) {
+        size_t size = 0;
+        chi_race_save(place->race, capacity ? saved->bytes : NULL, capacity, &size, place->error);
+        expect_refusal(place->error, CHI_ERROR_LIMIT, words);
+        assert_int_equal(size, saved->size);
+    }
+    expect_ok(chi_race_save(place->race, saved->bytes, saved->size, &(size_t){0}, NULL));
+}
+
+YARD_TEST(an_upgrade_takes_other_shapes_of_the_same_track_and_cars) {
+    play_busy_race(place);
+    const yard_snapshot *saved = &place->saved[0];
+    chi_body_state before = yard_chassis(place);
+    require(chi_world_get_contacts(place->world, NULL, 0) > 0);
+
+    /* As a later release might: the same CID with other colliders, and the same car with another surface. */
+    place->track->info.piece_count--;
+    place->car->description.colliders[0].material.friction += 0.1;
+    expect_ok(yard_start(place));
+    expect_unloved(place, saved->bytes, saved->size, CHI_ERROR_MISMATCH, "other cars");
+    expect_ok(chi_race_upgrade(place->race, saved->bytes, saved->size, NULL));
+    require(chi_race_get_info(place->race).frame == 40 && yard_entity(place, 0).broken);
+    expect_vector(yard_chassis(place).position, before.position, 0);
+    expect_vector(yard_chassis(place).velocity, before.velocity, 0);
+    assert_int_equal(chi_world_get_contacts(place->world, NULL, 0), 0);
+
+    place->def.cars[0] = NULL;
+    expect_ok(yard_start(place));
+    chi_race_upgrade(place->race, saved->bytes, saved->size, place->error);
+    expect_refusal(place->error, CHI_ERROR_MISMATCH, "other parts");
+}
+
+YARD_TEST(the_hash_is_of_the_state_alone) {
+    play_busy_race(place);
+    place->car->description.name[0] = 'X';
+    place->track->info.cid[20] = '0';
+    place->def.lap_count++;
+    expect_ok(yard_start(place));
+    yard_drive(place, ATTACK, 40);
+    assert_true(chi_race_hash(place->race) == place->saved[0].hash);
+}
+
 RUN_TESTS(cmocka_unit_test(running_straight_and_hopping_between_races_agree),
           cmocka_unit_test(a_cut_or_flipped_snapshot_changes_nothing),
           cmocka_unit_test(another_race_is_refused_by_name), cmocka_unit_test(an_impossible_value_is_refused_by_name),
           cmocka_unit_test(rules_and_a_world_of_different_frames_are_refused),
           cmocka_unit_test(a_difference_in_the_rules_is_named),
-          cmocka_unit_test(fragments_that_have_faded_take_no_room), cmocka_unit_test(the_stored_sample_upgrades))
+          cmocka_unit_test(fragments_that_have_faded_take_no_room), cmocka_unit_test(the_stored_sample_upgrades),
+          cmocka_unit_test(a_buffer_that_is_too_small_is_told_the_size),
+          cmocka_unit_test(an_upgrade_takes_other_shapes_of_the_same_track_and_cars),
+          cmocka_unit_test(the_hash_is_of_the_state_alone))

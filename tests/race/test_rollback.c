@@ -234,7 +234,21 @@ YARD_TEST(the_window_and_the_history_have_ends) {
     expect_refusal(place->error, CHI_ERROR_ARGUMENT, "self-test");
 }
 
+YARD_TEST(a_rewind_that_is_refused_is_a_desync) {
+    expect_ok(yard_start(place));
+    place->race->state.racers[0].next_shot = 1; /* no snapshot of a car without a launcher may have this */
+    chi_rollback_def def = chi_default_rollback_def();
+    def.race = place->race;
+    place->peer = chi_rollback_create(&def, NULL, NULL);
+    assert_true(chi_rollback_advance(place->peer, NULL));
+    expect_ok(chi_rollback_add_input(place->peer, 0, 0, &FULL_THROTTLE, NULL));
+    chi_rollback_correct(place->peer);
+    chi_desync desync = chi_rollback_get_info(place->peer).desync;
+    assert_true(desync.found && desync.frame == 0);
+}
+
 RUN_TESTS(cmocka_unit_test(two_peers_agree_over_a_bad_link),
           cmocka_unit_test(a_planted_bit_is_reported_by_frame_body_and_field),
           cmocka_unit_test(the_self_test_finds_state_that_is_not_rolled_back),
-          cmocka_unit_test(the_window_and_the_history_have_ends))
+          cmocka_unit_test(the_window_and_the_history_have_ends),
+          cmocka_unit_test(a_rewind_that_is_refused_is_a_desync))

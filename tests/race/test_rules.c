@@ -283,6 +283,32 @@ YARD_TEST(every_allocation_may_fail_and_a_step_makes_none) {
     assert_true(fail_each_allocation(create_and_play) > 20);
 }
 
+YARD_TEST(a_recoil_that_meets_a_cap_is_reported) {
+    chi_describe_reference_car(WHEELS_ROUND, &place->description);
+    place->description.launcher = (car_launcher){.projectile_count = 1,
+                                                 .pose = {{0, 0.01, -0.1}, QUAT_IDENTITY},
+                                                 .radius = 0.003,
+                                                 .mass = 1,
+                                                 .speed = 500,
+                                                 .reload_frames = 1};
+    expect_ok(yard_start(place));
+    yard_throw(place, (vec3){0, 100, 0}, ZERO);
+    yard_drive(place, (chi_input){.fire = CHI_FIRE_LAUNCHER}, 1);
+    assert_true(place->output.physics.caps & CHI_CAP_SPEED);
+}
+
+YARD_TEST(a_top_speed_that_the_wheels_cannot_turn_at_is_refused) {
+    chi_describe_reference_car(WHEELS_ROUND, &place->description);
+    for (uint32_t i = 0; i < place->description.collider_count; i++) {
+        place->description.colliders[i].shape.radius = 0.002;
+    }
+    place->def.top_speed = 99;
+    expect_ok(yard_start(place));
+    place->def.top_speed = 101;
+    yard_start(place);
+    expect_refusal(place->error, CHI_ERROR_ARGUMENT, "a wheel's spin");
+}
+
 RUN_TESTS(cmocka_unit_test(throttle_sets_the_speed_and_the_brake_stops),
           cmocka_unit_test(lap_times_and_the_finishing_order_resolve_within_a_frame),
           cmocka_unit_test(crossing_the_line_to_and_fro_gives_no_lap),
@@ -299,4 +325,6 @@ RUN_TESTS(cmocka_unit_test(throttle_sets_the_speed_and_the_brake_stops),
           cmocka_unit_test(a_million_frames_leave_a_platform_on_its_formula),
           cmocka_unit_test(visual_debris_starts_in_the_entity_and_lasts_five_seconds),
           cmocka_unit_test(what_makes_no_sense_is_refused),
-          cmocka_unit_test(every_allocation_may_fail_and_a_step_makes_none))
+          cmocka_unit_test(every_allocation_may_fail_and_a_step_makes_none),
+          cmocka_unit_test(a_recoil_that_meets_a_cap_is_reported),
+          cmocka_unit_test(a_top_speed_that_the_wheels_cannot_turn_at_is_refused))

@@ -3,6 +3,7 @@
 #include "base/trigonometry.h"
 #include "race/car.h"
 #include "support/expect.h"
+#include "support/turn.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -129,7 +130,7 @@ void expect_pose_within_precision(const chi_stage *stage, uint32_t item, chi_pos
         angle = WIRE_DEBRIS_ROTATION_ERROR;
     }
     expect_at_most(norm(sub(truth.position, decoded.position)), distance);
-    expect_at_most(norm(chi_turn_from_quat(quat_mul(quat_inverse(truth.rotation), decoded.rotation))), angle);
+    expect_at_most(norm(turn_from_quat(quat_mul(quat_inverse(truth.rotation), decoded.rotation))), angle);
 }
 
 static void expect_same_standing(const chi_standing *truth, const chi_standing *decoded) {

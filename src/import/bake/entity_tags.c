@@ -1,4 +1,5 @@
 /* What the tags say of entities and magnets: motion, belts, breakage and mass. */
+#include "dynamics/definitions.h"
 #include "import/bake/baker.h"
 
 #define DEFAULT_PERIOD 2.0     /* s */
@@ -21,9 +22,10 @@ static chi_status read_motion(const gltf_node *node, chi_motion *result, chi_err
     double degrees = 0;
     CHI_TRY(chi_tag_word(node, "curve", curves, COUNT_OF(curves), &curve, error));
     CHI_TRY(chi_tag_direction(node, "axis", &motion.axis, error));
-    CHI_TRY(chi_tag_number(node, "travel", -TRACK_MAX_COORDINATE, TRACK_MAX_COORDINATE, &motion.travel, error));
     CHI_TRY(chi_tag_number(node, "turn", -WIDEST_TURN, WIDEST_TURN, &degrees, error));
     CHI_TRY(chi_tag_number(node, "period", TRACK_MIN_PERIOD, LONGEST_PERIOD, &motion.period, error));
+    double travel = least(chi_most_travel(motion.period), TRACK_MAX_COORDINATE);
+    CHI_TRY(chi_tag_number(node, "travel", -travel, travel, &motion.travel, error));
     CHI_TRY(chi_tag_number(node, "phase", 0, 1, &motion.phase, error));
     motion.curve = (chi_curve)(CHI_CURVE_SINE + curve);
     if (motion.curve == CHI_CURVE_CONTINUOUS) {

@@ -94,17 +94,20 @@ chi_status chi_bake_route(baker *bake) {
     ranked_node *ranked = NULL;
     CHI_TRY(chi_bake_check_count(bake, count, TRACK_MAX_ROUTE_POINTS, "route points"));
     CHI_TRY(list_points(bake, count, &ranked));
-    if (count == 1) {
-        return chi_fail_at_node(bake->error, CHI_ERROR_FORMAT, &bake->model->nodes[ranked->node],
-                                "it is the only route point; a route needs at least two");
-    }
     const uint32_t *order = chi_sorted_order(&bake->scratch, count, rank_precedes, ranked);
     track->route = ARENA_NEW(&track->memory, track_route_point, count);
     if (!order || !track->route) {
         return chi_out_of_memory(bake->error);
     }
+    bool leads_away = false;
     for (uint32_t i = 0; i < count; i++) {
         CHI_TRY(read_route_point(bake, &ranked[order[i]], i ? &ranked[order[i - 1]] : NULL, &track->route[i]));
+        leads_away |=
+            norm(sub(track->route[i].pose.position, track->route[0].pose.position)) >= TRACK_MIN_ROUTE_SEGMENT;
+    }
+    if (count && !leads_away) {
+        return chi_fail_at_node(bake->error, CHI_ERROR_FORMAT, &bake->model->nodes[ranked->node],
+                                "it is the only route point, or all lie with it; a route needs at least two places");
     }
     track->info.route_point_count = count;
     check_route(bake, ranked, order);

@@ -14,9 +14,9 @@ chi_race_info chi_race_get_info(const chi_race *race) {
     const race_plan *plan = race->plan;
     chi_race_info info = {.frame = chi_world_frame(race->world),
                           .car_count = plan->car_count,
-                          .entity_count = plan->scene.entity_count,
+                          .entity_count = plan->scenery.entity_count,
                           .lap_count = plan->lap_count,
-                          .active_fragments = chi_count_active_fragments(&plan->scene, race->state.damages),
+                          .active_fragments = chi_count_active_fragments(&plan->scenery, race->state.damages),
                           .lap_length = plan->line.length,
                           .snapshot_capacity = MAX_RULES_SIZE + chi_model_snapshot_capacity(plan->model)};
     for (uint32_t i = 0; i < plan->car_count; i++) {
@@ -57,14 +57,14 @@ chi_status chi_race_get_car(const chi_race *race, uint32_t car, chi_car_state *s
 }
 
 static damage damage_of(const chi_race *race, uint32_t entity) {
-    uint32_t index = race->plan->scene.breakable_of[entity];
+    uint32_t index = race->plan->scenery.breakable_of[entity];
     return index == CHI_NONE ? (damage){0} : race->state.damages[index];
 }
 
 chi_status chi_race_get_entity(const chi_race *race, uint32_t entity, chi_entity_state *state, chi_error *error) {
     USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_call(race, state, error));
-    const scenery *scene = &race->plan->scene;
+    const scenery *scene = &race->plan->scenery;
     CHI_TRY(chi_check_id("entity", entity, scene->entity_count, error));
     damage harm = damage_of(race, entity);
     uint64_t frame = is_broken(&harm) ? harm.break_frame : chi_world_frame(race->world);
@@ -81,7 +81,7 @@ chi_status chi_race_get_fragment(const chi_race *race, uint32_t entity, uint32_t
                                  chi_error *error) {
     USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_call(race, state, error));
-    const scenery *scene = &race->plan->scene;
+    const scenery *scene = &race->plan->scenery;
     CHI_TRY(chi_check_id("entity", entity, scene->entity_count, error));
     const track_entity *whole = &scene->entities[entity];
     CHI_TRY(chi_check_id("fragment", fragment, whole->fragment_count, error));
