@@ -2,14 +2,21 @@ import type * as abi from './generated/abi.js';
 import type { Native } from './native/link.js';
 import type { Pointer } from './native/memory.js';
 import { Handle, Resource } from './resource.js';
+import type { BakeOptions } from './track.js';
+
+/** They open a glTF file as they do for a bake. */
+export type CarOptions = Pick<BakeOptions, 'scale' | 'ignore' | 'tags'>;
 
 /** What a car is made of. It never changes, and a race or a stage does not need it after creation. */
 export class Car extends Resource {
   readonly info: Readonly<abi.CarInfo>;
+  /** What reading its file had to say. */
+  readonly warnings: readonly string[];
 
   /** @internal */
-  constructor(native: Native, address: Pointer) {
+  constructor(native: Native, address: Pointer, warnings: string[] = []) {
     super('car', new Handle(native, address, native.c.carDestroy));
     this.info = native.c.carGetInfo(address);
+    this.warnings = warnings;
   }
 }

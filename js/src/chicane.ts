@@ -1,5 +1,5 @@
 import { Builder } from './builder.js';
-import { Car } from './car.js';
+import { Car, type CarOptions } from './car.js';
 import * as abi from './generated/abi.js';
 import { toHex } from './model.js';
 import { array, text, u8 } from './native/codec.js';
@@ -8,7 +8,7 @@ import { type Bytes, NULL, asUint8Array } from './native/memory.js';
 import { Race, type RaceOptions, placeRaceDef } from './race.js';
 import { Recording } from './recording.js';
 import { type Stage, createStage, openStage } from './stage.js';
-import { type BakeOptions, type Track, admit, bake } from './track.js';
+import { type BakeOptions, type Track, admit, bake, openModel } from './track.js';
 
 export interface LoadOptions {
   /** The module's bytes or address, if it is not served next to this package's files. */
@@ -66,11 +66,12 @@ export class Chicane {
   }
 
   /** Reads a car's JSON description or its tagged glTF. */
-  readCar(source: Bytes | string): Car {
-    const { c, memory } = this.#native;
+  readCar(source: Bytes | string, options: CarOptions = {}): Car {
+    const native = this.#native;
     const bytes = typeof source === 'string' ? new TextEncoder().encode(source) : source;
-    const address = memory.lend(bytes, (at, size) => c.carRead(at, size, NULL, NULL));
-    return new Car(this.#native, address);
+    return openModel(native, bytes, options, (at, size, optionsAt, warnings) => {
+      return new Car(native, native.c.carRead(at, size, optionsAt, NULL), warnings);
+    });
   }
 
   /** A race at frame 0. To draw, send or record it, start from `createStage` instead. */

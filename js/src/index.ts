@@ -8,20 +8,23 @@ export { NONE } from './simulation.js';
 export { POSE_STRIDE, VELOCITY_STRIDE } from './world.js';
 
 export type { BodyOptions, Builder, ColliderOptions, HingeOptions, MagnetOptions } from './builder.js';
-export type { Car } from './car.js';
+export type { Car, CarOptions } from './car.js';
 export type { Chicane, LoadOptions } from './chicane.js';
 export type { ErrorCode } from './error.js';
 export type { Collider, Model } from './model.js';
+export type { Options } from './native/link.js';
 export type { Bytes } from './native/memory.js';
 export type { Client, ClientPhase, JoinOptions } from './net/client.js';
+export type { SocketClass } from './net/link.js';
 export type { RefusalCode, Seat } from './net/protocol.js';
-export type { Input, Race, RaceOptions, RaceOutput } from './race.js';
+export type { Input, Race, RaceOptions, RaceOutput, RaceWorld } from './race.js';
 export type { Recorder } from './recorder.js';
 export type { Recording } from './recording.js';
 export type { RenderFrame } from './render-frame.js';
+export type { Resource } from './resource.js';
 export type { PeerInfo, PeerOptions, RollbackPeer, WorldPeerOptions } from './rollback.js';
 export type { ConvexShape, Shape } from './shape.js';
-export type { Difference, StepOutput } from './simulation.js';
+export type { Difference, Simulation, StepOutput } from './simulation.js';
 export type { Item, ItemShape, Stage } from './stage.js';
 export type { BakeOptions, Track } from './track.js';
 export type { WireDecoder, WireEncoder, WireMessage } from './wire.js';
@@ -31,27 +34,40 @@ export type { World } from './world.js';
 export type {
   BodyId,
   BodyState,
+  BodyType,
   Cap,
   CarInfo,
   CarState,
   CcdPolicy,
   ColliderId,
   Contact,
+  ContactOrder,
+  Curve,
+  DebrisMode,
   EntityState,
   Event as PhysicsEvent,
+  EventType as PhysicsEventType,
+  Filter,
   FragmentState,
   HingeId,
   HingeState,
   Hit,
+  ItemType,
   Material,
+  Motion,
   Motor,
+  MotorMode,
   Pose,
   Quat,
   RaceEvent,
+  RaceEventType,
   RaceInfo,
+  RecordingEnd,
   Settings,
+  StageCar,
   Standing,
   TrackInfo,
   Vec3,
   Verdict,
+  VerdictType,
 } from './generated/abi.js';

@@ -1,4 +1,5 @@
 import { Car } from './car.js';
+import { ChicaneError } from './error.js';
 import * as abi from './generated/abi.js';
 import { Model } from './model.js';
 import { refuse } from './native/codec.js';
@@ -30,6 +31,9 @@ export interface RaceOutput {
   events: abi.RaceEvent[];
 }
 
+/** A race's world, without the calls that would leave the rules at another frame. */
+export type RaceWorld = Omit<World, 'step' | 'restore' | 'upgrade' | 'createPeer'>;
+
 const COASTING: abi.Input = { throttle: 0, brake: 0, fire: 0 };
 
 function liftOutput(native: Native, { physics, events, eventCount }: abi.RaceOutput): RaceOutput {
@@ -44,10 +48,22 @@ export function placeRaceDef(native: Native, { track, cars = 1, ...rules }: Race
   return native.define(abi.RaceDef, native.c.defaultRaceDef(), def, 'race');
 }
 
+function refuseOnWorld(call: string): never {
+  throw new ChicaneError('argument', `call ${call} on the race, not on its world`);
+}
+
+/** For callers that no type stops. */
+class RuledWorld extends World {
+  override step = () => refuseOnWorld('step');
+  override restore = () => refuseOnWorld('restore');
+  override upgrade = () => refuseOnWorld('upgrade');
+  override createPeer = () => refuseOnWorld('createPeer');
+}
+
 /** A world made from a track and cars, with the rules on top. A call that throws changes nothing. */
 export class Race extends Simulation {
   /** For reading bodies and making queries. It ends with the race. */
-  readonly world: World;
+  readonly world: RaceWorld;
   readonly model: Model;
   readonly carCount: number;
 
@@ -60,7 +76,7 @@ export class Race extends Simulation {
     super('race', handle, { capacity, hash, save, restore, upgrade, compare: c.raceCompareSnapshots });
     this.carCount = carCount;
     this.model = new Model(handle.part(c.raceModel(address)), this);
-    this.world = new World(handle.part(c.raceWorld(address)), this.model.address, this);
+    this.world = new RuledWorld(handle.part(c.raceWorld(address)), this.model.address, this);
   }
 
   get frame(): number {
@@ -96,10 +112,11 @@ export class Race extends Simulation {
   }
 
   /** A rollback peer that starts at the present frame, with a player for each car. From then on only it may step. */
-  createPeer(options: PeerOptions = {}): RollbackPeer<Input, RaceOutput> {
+  createPeer({ afterStep, ...options }: PeerOptions<RaceOutput> = {}): RollbackPeer<Input, RaceOutput> {
     const { native } = this;
     return new RollbackPeer(this, {
       def: { ...options, race: this.address },
+      afterStep,
       placeInput: (input) => native.define(abi.Input, COASTING, input, 'input'),
       liftOutput: (output) => liftOutput(native, output),
     });

@@ -14,13 +14,17 @@ export class Handle {
     private readonly destroy: (address: Pointer) => void,
   ) {}
 
-  /** A handle to a new object that this one must outlive. */
-  spawn(address: Pointer, destroy: (address: Pointer) => void): Handle {
-    const whole = this.#whole;
-    whole.#holders++;
+  /** A handle to a new object that this one, and any `others`, must outlive. */
+  spawn(address: Pointer, destroy: (address: Pointer) => void, ...others: Handle[]): Handle {
+    const wholes = [this, ...others].map((handle) => handle.#whole);
+    for (const whole of wholes) {
+      whole.#holders++;
+    }
     return new Handle(this.native, address, () => {
       destroy(address);
-      whole.release();
+      for (const whole of wholes) {
+        whole.release();
+      }
     });
   }
 
@@ -38,6 +42,9 @@ export class Handle {
   }
 }
 
+/** @internal What a part ends with. */
+export type Owner = Pick<Resource, 'disposed'>;
+
 // Not every browser has it yet; this is the symbol that TypeScript and Node fall back on.
 (Symbol as { dispose?: symbol }).dispose ??= Symbol.for('Symbol.dispose');
 
@@ -52,13 +59,13 @@ const forgotten = new FinalizationRegistry<Handle>((handle) => {
 export abstract class Resource implements Disposable {
   #handle: Handle | null;
   readonly #kind: string;
-  readonly #owner: Resource | undefined;
+  readonly #owner: Owner | undefined;
 
   /** @internal */
   readonly native: Native;
 
   /** @internal With an `owner`, this is a part of it and ends with it. */
-  constructor(kind: string, handle: Handle, owner?: Resource) {
+  constructor(kind: string, handle: Handle, owner?: Owner) {
     this.#kind = kind;
     this.#handle = handle;
     this.#owner = owner;

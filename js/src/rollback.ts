@@ -7,9 +7,15 @@ import { type Difference, type StepOutput, liftDifference, liftStepOutput } from
 import type { World } from './world.js';
 
 /** The defaults are a window of 16, a history of 64 and no self-test. */
-export type PeerOptions = Partial<Pick<abi.RollbackDef, 'window' | 'history' | 'selfTest'>>;
+export interface PeerOptions<Output> extends Partial<Pick<abi.RollbackDef, 'window' | 'history' | 'selfTest'>> {
+  /**
+   * Runs after every step, with the frame that it led to. A frame that is resimulated comes again, and its events then
+   * replace the earlier ones. Those of a confirmed frame are final.
+   */
+  afterStep?: (frame: number, output: Output) => void;
+}
 
-export interface WorldPeerOptions extends PeerOptions, Pick<abi.RollbackDef, 'playerCount' | 'inputSize'> {
+export interface WorldPeerOptions extends PeerOptions<StepOutput>, Pick<abi.RollbackDef, 'playerCount' | 'inputSize'> {
   /**
    * Applies one input for each player. It runs before every step, also when resimulating, so what it does to the world
    * must depend on the inputs and the world alone.
@@ -25,6 +31,8 @@ export interface PeerInfo extends Omit<abi.RollbackInfo, 'desync'> {
 /** @internal What differs between the peer of a race and that of a bare world. */
 export interface PeerKind<Input, Output> {
   def: Partial<abi.RollbackDef>;
+  afterStep: PeerOptions<Output>['afterStep'];
+  onEnd?: () => void;
   placeInput(input: Input): Pointer;
   liftOutput(output: abi.RaceOutput): Output;
 }
@@ -40,7 +48,8 @@ export class RollbackPeer<Input, Output> extends Resource {
   /** @internal */
   constructor(simulation: Resource, kind: PeerKind<Input, Output>) {
     const { native, handle } = simulation;
-    super('rollback peer', handle.spawn(create(native, kind.def), destroyer(native, kind.def)));
+    const def = { ...kind.def, afterStep: bindAfterStep(native, kind) };
+    super('rollback peer', handle.spawn(create(native, def), destroyer(native, def, kind.onEnd)));
     this.#kind = kind;
   }
 
@@ -107,6 +116,12 @@ export class RollbackPeer<Input, Output> extends Resource {
   }
 }
 
+function bindAfterStep<Input, Output>({ callbacks, memory }: Native, kind: PeerKind<Input, Output>): Pointer {
+  const report = (_context: Pointer, frame: number, output: Pointer) =>
+    kind.afterStep?.(frame, kind.liftOutput(abi.RaceOutput.read(memory, output)));
+  return kind.afterStep ? callbacks.add(['i32', 'i64', 'i32'], report) : NULL;
+}
+
 function create(native: Native, def: Partial<abi.RollbackDef>): Pointer {
   const { c, memory, callbacks } = native;
   try {
@@ -115,30 +130,37 @@ function create(native: Native, def: Partial<abi.RollbackDef>): Pointer {
     );
   } catch (error) {
     callbacks.remove(def.beforeStep ?? NULL);
+    callbacks.remove(def.afterStep ?? NULL);
     throw error;
   }
 }
 
-function destroyer({ c, callbacks }: Native, { beforeStep = NULL }: Partial<abi.RollbackDef>) {
+function destroyer({ c, callbacks }: Native, { beforeStep = NULL, afterStep = NULL }: Partial<abi.RollbackDef>, onEnd?: () => void) {
   return (address: Pointer) => {
     c.rollbackDestroy(address);
     callbacks.remove(beforeStep);
+    callbacks.remove(afterStep);
+    onEnd?.();
   };
 }
 
-/** @internal */
+/** @internal `standIn` is the same world, for `beforeStep` to act on once `world` has been disposed. */
 export function createWorldPeer(
   world: World,
-  { beforeStep, ...options }: WorldPeerOptions,
+  standIn: World,
+  { beforeStep, afterStep, ...options }: WorldPeerOptions,
+  onEnd: () => void,
 ): RollbackPeer<Uint8Array, StepOutput> {
   const { native, address } = world;
   const { playerCount, inputSize } = options;
   const callback = native.callbacks.add(['i32', 'i32', 'i32'], (_context, _world, inputs) => {
     const inputOf = (_: unknown, player: number) => native.memory.copyOut(inputs + player * inputSize, inputSize);
-    beforeStep?.(world, Array.from({ length: playerCount }, inputOf));
+    beforeStep?.(world.disposed ? standIn : world, Array.from({ length: playerCount }, inputOf));
   });
   return new RollbackPeer(world, {
     def: { ...options, world: address, beforeStep: callback },
+    onEnd,
+    afterStep,
     placeInput: (input) =>
       input.byteLength === inputSize ? native.memory.copyIn(input) : refuse('input', `${inputSize} bytes`, input),
     liftOutput: ({ physics }) => liftStepOutput(native, physics),

@@ -1,7 +1,7 @@
 import * as abi from './generated/abi.js';
 import type { Native } from './native/link.js';
 import type { Bytes, Pointer } from './native/memory.js';
-import { type Handle, Resource } from './resource.js';
+import { type Handle, type Owner, Resource } from './resource.js';
 
 export interface StepOutput extends Omit<abi.StepOutput, 'events' | 'eventCount' | 'caps'> {
   /** In order of time. */
@@ -41,7 +41,7 @@ export abstract class Simulation extends Resource {
   readonly snapshotCapacity: number;
 
   /** @internal */
-  constructor(kind: string, handle: Handle, calls: SnapshotCalls, owner?: Resource) {
+  constructor(kind: string, handle: Handle, calls: SnapshotCalls, owner?: Owner) {
     super(kind, handle, owner);
     this.#calls = calls;
     this.snapshotCapacity = calls.capacity;

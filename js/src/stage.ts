@@ -95,7 +95,7 @@ export class Stage extends Resource {
     const address = native.memory.lend(this.#baked, (at, size) =>
       native.c.recorderCreate(this.address, raceAt, at, size, NULL),
     );
-    return new Recorder(this.handle.spawn(address, native.c.recorderDestroy), race);
+    return new Recorder(this.handle.spawn(address, native.c.recorderDestroy, race.handle), race);
   }
 }
 

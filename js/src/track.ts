@@ -48,25 +48,36 @@ function placeOptions(native: Native, options: BakeOptions, callbacks: Partial<a
   return native.define(abi.BakeOptions, native.c.defaultBakeOptions(), lowered, 'options');
 }
 
-export function bake(native: Native, source: Bytes, { onProgress, ...options }: BakeOptions): Track {
-  const { c, memory, callbacks } = native;
+/** @internal Runs a call that opens a model, with its options in scratch space and a list that gathers its warnings. */
+export function openModel<T>(
+  native: Native,
+  source: Bytes,
+  { onProgress, ...options }: BakeOptions,
+  open: (at: Pointer, size: number, options: Pointer, warnings: string[]) => T,
+): T {
+  const { memory, callbacks } = native;
   const warnings: string[] = [];
   const warn = callbacks.add(['i32', 'i32'], (_, message) => warnings.push(cString.lift(memory, message)));
   const progress = callbacks.add(['i32', 'i32', 'f64'], (_, stage, fraction) =>
     onProgress?.(cString.lift(memory, stage), fraction),
   );
   try {
-    return memory.lend(source, (at, size) => {
-      const [bakedAt, sizeAt] = [memory.reserve(pointer.size), memory.reserve(u32.size)];
-      const address = c.trackBake(at, size, placeOptions(native, options, { warn, progress }), bakedAt, sizeAt, NULL);
-      const baked = pointer.read(memory, bakedAt);
-      const bytes = memory.copyOut(baked, u32.read(memory, sizeAt));
-      memory.free(baked);
-      return new Track(new Handle(native, address, native.c.trackDestroy), bytes, warnings);
-    });
+    return memory.lend(source, (at, size) => open(at, size, placeOptions(native, options, { warn, progress }), warnings));
   } finally {
     callbacks.remove(warn);
     callbacks.remove(progress);
     callbacks.rethrow();
   }
+}
+
+export function bake(native: Native, source: Bytes, options: BakeOptions): Track {
+  const { c, memory } = native;
+  return openModel(native, source, options, (at, size, optionsAt, warnings) => {
+    const [bakedAt, sizeAt] = [memory.reserve(pointer.size), memory.reserve(u32.size)];
+    const address = c.trackBake(at, size, optionsAt, bakedAt, sizeAt, NULL);
+    const baked = pointer.read(memory, bakedAt);
+    const bytes = memory.copyOut(baked, u32.read(memory, sizeAt));
+    memory.free(baked);
+    return new Track(new Handle(native, address, c.trackDestroy), bytes, warnings);
+  });
 }

@@ -2,7 +2,7 @@ import { ChicaneError } from './error.js';
 import * as abi from './generated/abi.js';
 import { u32 } from './native/codec.js';
 import type { Pointer } from './native/memory.js';
-import type { Handle, Resource } from './resource.js';
+import type { Handle, Owner } from './resource.js';
 import { type RollbackPeer, type WorldPeerOptions, createWorldPeer } from './rollback.js';
 import { type ConvexShape, placeShape } from './shape.js';
 import { NONE, Simulation, type SnapshotCalls, type StepOutput, liftStepOutput } from './simulation.js';
@@ -31,10 +31,12 @@ function snapshotCalls({ native: { c } }: Handle, model: Pointer): SnapshotCalls
 /** The changing state of one model. A call that throws changes nothing. */
 export class World extends Simulation {
   readonly bodyCount: number;
+  readonly #model: Pointer;
 
   /** @internal */
-  constructor(handle: Handle, model: Pointer, owner?: Resource) {
+  constructor(handle: Handle, model: Pointer, owner?: Owner) {
     super('world', handle, snapshotCalls(handle, model), owner);
+    this.#model = model;
     this.bodyCount = this.native.c.modelGetInfo(model).bodyCount;
   }
 
@@ -133,7 +135,10 @@ export class World extends Simulation {
 
   /** A rollback peer that starts at the present frame. From then on only the peer may change this world. */
   createPeer(options: WorldPeerOptions): RollbackPeer<Uint8Array, StepOutput> {
-    return createWorldPeer(this, options);
+    // The stand-in ends with the peer, which keeps the C world.
+    const owner = { disposed: false };
+    const standIn = new World(this.handle.part(this.address), this.#model, owner);
+    return createWorldPeer(this, standIn, options, () => (owner.disposed = true));
   }
 
   #cast(fill: (hit: Pointer) => void): abi.Hit | null {

@@ -71,7 +71,7 @@ test('disposing works in any order, gives everything back, and makes later use a
     const track = chicane.admit(baked);
     const stage = chicane.createStage({ track });
     const [race, frame] = [stage.createRace(), stage.createRenderFrame()];
-    const peer = race.createPeer();
+    const [peer, recorder] = [race.createPeer(), stage.createRecorder(race)];
     track.dispose();
     stage[Symbol.dispose]();
     frame.capture(race);
@@ -81,15 +81,28 @@ test('disposing works in any order, gives everything back, and makes later use a
 
     assert.ok(race.disposed && race.world.disposed);
     refuses(() => race.hash(), 'argument', /^the race has been disposed$/);
-    refuses(() => race.world.step(), 'argument', /^the world has been disposed$/);
+    refuses(() => race.world.hash(), 'argument', /^the world has been disposed$/);
     refuses(() => chicane.createRace({ track }), 'argument', /^the track has been disposed$/);
     peer.dispose();
+    recorder.add([{}], []);
+    recorder.dispose();
     frame.dispose();
   };
   range(2).forEach(cycle);
   const before = chicane.memoryBytes;
   range(4).forEach(cycle);
   assert.equal(chicane.memoryBytes, before);
+});
+
+test("a world's peer can act on it after it has been disposed, until the peer is too", async () => {
+  const world = ballsOverFloor(await load(), 1);
+  let given;
+  const peer = world.createPeer({ playerCount: 0, inputSize: 0, beforeStep: (seen) => (given = seen).setEnabled(1, false) });
+  world.dispose();
+  peer.advance();
+  assert.equal(given.getBody(1).enabled, false);
+  peer.dispose();
+  refuses(() => given.getBody(1), 'argument', /disposed/);
 });
 
 test('what is forgotten is freed', async () => {

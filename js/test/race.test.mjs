@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
@@ -63,6 +64,31 @@ test('cars, entities and fragments can be looked at, and weapons fire', () => {
   refuses(() => race.step([GO, { throttle: 256 }]), 'argument', /^inputs\[1\].throttle .* 0 to 255/);
   refuses(() => chicane.builtinCar('hevy'), 'argument', /hevy/);
   refuses(() => chicane.readCar('{"format": "chicane-car"'), 'format');
+});
+
+test("a race's world cannot be moved to another frame", () => {
+  const race = chicane.createRace({ track });
+  for (const call of ['step', 'restore', 'upgrade', 'createPeer']) {
+    refuses(() => race.world[call](race.world.save()), 'argument', /on the race, not on its world/);
+  }
+});
+
+test("a car's file takes a scale and tags, and reports warnings", () => {
+  const source = readFileSync(new URL('assets/cars/buggy.glb', root));
+  const [plain, huge] = [chicane.readCar(source), chicane.readCar(source, { scale: 20, tags: { nowhere: { mass: 1 } } })];
+  near(huge.info.max.z, 20 * plain.info.max.z, 0.01);
+  assert.deepEqual(plain.warnings, []);
+  assert.match(huge.warnings.join(), /nowhere/);
+});
+
+test('a peer reports the events that only a resimulated frame has', () => {
+  const steps = [];
+  const afterStep = (frame, { events }) => steps.push([frame, ...events.map(({ type }) => type)]);
+  const peer = chicane.createRace({ track, cars: [chicane.builtinCar('standard+launcher')] }).createPeer({ afterStep });
+  range(2).forEach(() => peer.advance());
+  peer.addInput(0, 1, { fire: FIRE_LAUNCHER });
+  peer.correct();
+  assert.deepEqual(steps, [[1], [2], [2, 'shot']]);
 });
 
 test('a peer with late inputs rolls back to the hashes of a straight run', () => {

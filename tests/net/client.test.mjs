@@ -69,7 +69,10 @@ test('players on a slow line and a late spectator end where the server does', as
     assert.deepEqual([cars[car].agreed_frame, cars[car].agreed_hashes], [240, 9]);
   }
   assert.equal(first.renderFrame.broken[0], 1);
-  assert.ok(first.events.length > 0);
+  assert.ok(first.events.some(({ type }) => type === 'break'));
+  assert.deepEqual(first.events, players[1].events);
+  assert.deepEqual(cars.map(({ driver }) => driver), ['é'.repeat(32), 'two lines', null]);
+  assert.deepEqual([cars[2].name, cars[2].finish_time_s], [first.stage.cars[2].name, null]);
 });
 
 test('a lone player whose inputs come late takes the word of the server, and can leave and come back', async (t) => {

@@ -2,7 +2,7 @@
 // callback goes through a module of some 30 bytes that imports it and exports it again.
 import { NULL, type Pointer } from './memory.js';
 
-const VALUE_TYPES = { i32: 0x7f, f64: 0x7c };
+const VALUE_TYPES = { i32: 0x7f, i64: 0x7e, f64: 0x7c };
 type ValueType = keyof typeof VALUE_TYPES;
 
 /** The module `(import "a" "f" (func $f (param ...))) (export "f" (func $f))`. */
@@ -25,12 +25,12 @@ export class Callbacks {
     this.#table = table;
   }
 
-  /** A C function pointer that returns nothing. It lasts until `remove`. */
+  /** A C function pointer that returns nothing. It lasts until `remove`. An i64 arrives as a number. */
   add(parameters: ValueType[], callback: (...values: number[]) => void): Pointer {
     // An exception must not unwind through C, which would be left half way.
-    const f = (...values: number[]) => {
+    const f = (...values: (number | bigint)[]) => {
       try {
-        callback(...values);
+        callback(...values.map(Number));
       } catch (error) {
         this.#thrown ??= { error };
       }

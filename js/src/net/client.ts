@@ -48,6 +48,8 @@ export class Client implements Disposable {
   #error: Error | undefined;
   #ending: Ending | undefined;
   #input: abi.Input = { throttle: 0, brake: 0, fire: 0 };
+  /** Events wait here while a hidden tab calls no `update`. */
+  readonly #unread: abi.RaceEvent[] = [];
   #attendedAt = performance.now();
 
   /** @internal */
@@ -108,7 +110,7 @@ export class Client implements Disposable {
     return this.#role instanceof Player ? this.#role.hash : this.#ending?.hash;
   }
 
-  /** Brings `renderFrame` up to the present, with the player's controls as they are now. Returns the events since last time. */
+  /** Brings `renderFrame` up to the present, with the player's controls as they are now. Returns the final events since last time. */
   update({ throttle = 0, brake = 0, fire = 0 }: Input = {}): abi.RaceEvent[] {
     const input = { throttle, brake, fire };
     // Checked here, so that the caller's mistake throws and does not end the connection.
@@ -116,7 +118,8 @@ export class Client implements Disposable {
     native.memory.scoped(() => native.define(abi.Input, input, input, 'input'));
     this.#input = input;
     this.#attendedAt = performance.now();
-    return this.#advance();
+    this.#advance();
+    return this.#unread.splice(0);
   }
 
   /** Leaves the race. The stage, the render frame and the race can still be read. */
@@ -150,19 +153,17 @@ export class Client implements Disposable {
     }
   }
 
-  #advance(): abi.RaceEvent[] {
+  #advance(): void {
     if (this.#stopped) {
-      return [];
+      return;
     }
     try {
-      const events = this.#role.update(performance.now(), this.#input);
+      this.#unread.push(...this.#role.update(performance.now(), this.#input));
       if (this.#ending && this.#role.finish(this.#ending)) {
         this.#stop('over');
       }
-      return events;
     } catch (error) {
       this.#stop('closed', error as Error);
-      return [];
     }
   }
 

@@ -34,8 +34,11 @@ export class Player implements Role {
   #arrived: SettledInputs[] = [];
   /** Our inputs by frame, until the server has said what it used. */
   readonly #proposed = new Map<number, abi.Input>();
+  /** Of each frame that has not been reported, as it was last simulated. */
+  readonly #unreported = new Map<number, abi.RaceEvent[]>();
+  /** For the picture: of the frames that this update has simulated for the first time. */
   #events: abi.RaceEvent[] = [];
-  /** The furthest frame whose events have been reported; a frame that is simulated again reports none. */
+  /** The furthest frame that has been simulated. */
   #furthest: number;
 
   constructor(private readonly parts: PlayerParts) {
@@ -54,6 +57,7 @@ export class Player implements Role {
 
   update(now: number, input: abi.Input): abi.RaceEvent[] {
     const { race, frame, clock } = this.parts;
+    const reported = this.#settled;
     this.#events = [];
     for (let i = 0; i < MOST_SETTLED_IN_AN_UPDATE && this.#arrived.length > 0; i++) {
       this.#settle(this.#arrived.shift()!);
@@ -63,7 +67,7 @@ export class Player implements Role {
     }
     this.#peer.correct();
     frame.capture(race, this.#events);
-    return this.#events;
+    return this.#takeEventsAfter(reported);
   }
 
   finish({ frame, hash }: Ending): boolean {
@@ -89,7 +93,22 @@ export class Player implements Role {
 
   /** The history reaches the settled frame even when ours is the only car, and every frame is confirmed at once. */
   #createPeer() {
-    return this.parts.race.createPeer({ window: WINDOW, history: WINDOW + 1 });
+    const unreported = this.#unreported;
+    return this.parts.race.createPeer({
+      window: WINDOW,
+      history: WINDOW + 1,
+      afterStep: (frame, { events }) => unreported.set(frame, events),
+    });
+  }
+
+  /** Only settled frames count: a predicted lap or break may never happen, or happen in another frame. */
+  #takeEventsAfter(reported: number): abi.RaceEvent[] {
+    const events: abi.RaceEvent[] = [];
+    for (let frame = reported + 1; frame <= this.#settled; frame++) {
+      events.push(...(this.#unreported.get(frame) ?? []));
+      this.#unreported.delete(frame);
+    }
+    return events;
   }
 
   #settle({ frame, inputs }: SettledInputs): void {

@@ -12,7 +12,7 @@ const MAX_TEXT_BYTES = 255;
 
 const PHASES = ['lobby', 'racing', 'over'] as const;
 const DRIVERS = ['awaited', 'player', 'computer'] as const;
-const REFUSALS = ['protocol', 'physics', 'track', 'token', 'full', 'garbled', 'rate', 'slow', 'desync'] as const;
+const REFUSALS = ['protocol', 'physics', 'track', 'token', 'full', 'garbled', 'rate', 'slow', 'desync', 'over'] as const;
 
 export type RefusalCode = (typeof REFUSALS)[number];
 
