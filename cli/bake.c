@@ -1,10 +1,8 @@
 #include "command.h"
+#include "inputs.h"
 #include "track_file.h"
 
 #include "import/words.h"
-
-#include <string.h>
-#include <sys/stat.h>
 
 typedef struct bake_arguments {
     const char *source, *output, *tags;
@@ -23,17 +21,9 @@ static void print_report(const chi_track *track, const model_file *model) {
     cli_report_end(&out);
 }
 
-/* Windows numbers no files, so there only the names can tell. */
-static bool is_same_file(const char *path, const char *other) {
-    struct stat one, two;
-    return path && stat(path, &one) == 0 && stat(other, &two) == 0 &&
-           (one.st_ino ? one.st_ino == two.st_ino && one.st_dev == two.st_dev : strcmp(path, other) == 0);
-}
-
 static int bake_model(const bake_arguments *given, model_file *model, track_file *result) {
-    bool baked = chi_is_baked_track(model->source.bytes, model->source.size);
-    if ((!baked && is_same_file(given->source, given->output)) || is_same_file(given->tags, given->output)) {
-        return cli_refuse("%s: the bake would replace its own input; give --output another name", given->output);
+    if (chi_is_baked_track(model->source.bytes, model->source.size)) {
+        cli_forget_input(given->source); /* a baked file holds all of its source, so it may be baked in place */
     }
     model->options.scale = given->scale;
     model->options.cell_size = given->cell;

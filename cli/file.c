@@ -1,5 +1,7 @@
 #include "file.h"
 
+#include "inputs.h"
+#include "litter.h"
 #include "message.h"
 #include "system.h"
 
@@ -11,7 +13,9 @@
 #include <unistd.h>
 
 #ifdef _WIN32
+#include <io.h>
 #include <windows.h>
+#define fsync _commit
 #else
 #define O_BINARY 0
 #endif
@@ -53,7 +57,7 @@ static bool read_stream(FILE *stream, const char *path, size_t expected, size_t 
 bool cli_read_file(const char *path, size_t limit, file_bytes *file) {
     *file = (file_bytes){0};
     struct stat about;
-    if (stat(path, &about) != 0) {
+    if (stat(path, &about) != 0 || !cli_note_input(path)) {
         return fail(path, "open");
     }
     if (S_ISDIR(about.st_mode)) {
@@ -96,6 +100,7 @@ static FILE *open_temporary(output_file *output) {
         int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0666);
         if (descriptor >= 0) {
             output->temporary = name;
+            cli_litter_add(name);
             return fdopen(descriptor, "wb");
         }
         if (errno != EEXIST) {
@@ -108,6 +113,10 @@ static FILE *open_temporary(output_file *output) {
 
 bool cli_output_open(output_file *output, const char *path) {
     *output = (output_file){.path = path};
+    if (cli_is_input(path)) {
+        cli_say("%s: the command would replace its own input; give the output another name", path);
+        return false;
+    }
     struct stat about;
     bool special = stat(path, &about) == 0 && !S_ISREG(about.st_mode);
     output->stream = special ? fopen(path, "wb") : open_temporary(output);
@@ -128,30 +137,46 @@ static bool replace(const char *from, const char *to) {
 #endif
 }
 
+void cli_output_keep_part(output_file *output) {
+    output->keeps_part = true;
+    cli_litter_remove(output->temporary);
+}
+
+/* Otherwise the new name may reach the disk before the bytes do. Some file systems cannot be asked to. */
+static bool write_through(FILE *stream) {
+    return fflush(stream) == 0 && (fsync(fileno(stream)) == 0 || errno == EINVAL);
+}
+
+static void release(output_file *output) {
+    cli_litter_remove(output->temporary);
+    free(output->temporary);
+    free(output->target);
+    *output = (output_file){0};
+}
+
 bool cli_output_commit(output_file *output) {
-    bool written = !ferror(output->stream);
+    bool written = !ferror(output->stream) && (!output->temporary || write_through(output->stream));
     written = fclose(output->stream) == 0 && written;
     output->stream = NULL;
     if (written && (!output->temporary || replace(output->temporary, output->target))) {
-        free(output->temporary);
-        output->temporary = NULL;
-    } else {
-        written = fail(output->path, "write");
+        release(output);
+        return true;
     }
+    fail(output->path, "write");
     cli_output_discard(output);
-    return written;
+    return false;
 }
 
 void cli_output_discard(output_file *output) {
     if (output->stream) {
         fclose(output->stream);
     }
-    if (output->temporary) {
+    if (output->temporary && output->keeps_part) {
+        cli_say("%s: what was written is kept in %s", output->path, output->temporary);
+    } else if (output->temporary) {
         remove(output->temporary);
     }
-    free(output->temporary);
-    free(output->target);
-    *output = (output_file){0};
+    release(output);
 }
 
 bool cli_write_file(const char *path, const void *bytes, size_t size) {

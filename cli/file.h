@@ -23,9 +23,13 @@ typedef struct output_file {
     FILE *stream;
     const char *path;
     char *target, *temporary;
+    bool keeps_part;
 } output_file;
 
+/* Refuses a file that cli_read_file has read. */
 bool cli_output_open(output_file *output, const char *path);
+/* From now on, what has been written is worth having: a failure or a signal leaves it beside its place. */
+void cli_output_keep_part(output_file *output);
 /* Reports any failure of the writes so far. Either way the output is closed. */
 bool cli_output_commit(output_file *output);
 /* Does nothing to an output that is zeroed or closed. */

@@ -90,7 +90,7 @@ static chi_status run_frames(meeting *meet, chi_error *error) {
     double expected = open_ended ? info.lap_count * info.lap_length / arguments->race.speed * CHI_FRAMES_PER_SECOND : 0;
     progress display = cli_progress_begin("racing");
     chi_status status = CHI_OK;
-    while (status == CHI_OK && info.frame < last && info.finished_count < info.car_count) {
+    while (status == CHI_OK && !meet->recording.failed && info.frame < last && info.finished_count < info.car_count) {
         status = step(meet, error);
         info = chi_race_get_info(meet->race);
         cli_progress_update(&display, info.frame, (double)info.frame < expected ? (uint64_t)expected : last);
@@ -187,6 +187,10 @@ static int hold(meeting *meet) {
         cli_say("--car is given %u times, but --cars is %u", arguments->car.names.count, arguments->race.cars);
         return EXIT_USAGE;
     }
+    if (arguments->race.laps == 0 && arguments->frames == CHI_NONE) {
+        cli_say("with --laps 0 nobody finishes, so give --frames too");
+        return EXIT_USAGE;
+    }
     if (!cli_load_cars(&arguments->car, &meet->cars) || !cli_track_open(arguments->track, &meet->track)) {
         return EXIT_REFUSED;
     }
@@ -227,8 +231,8 @@ static int run(const void *arguments) {
 static const option OPTIONS[] = {
     {"TRACK", NULL, "a built-in name, a baked file, or a glTF file to bake", OPTION_TEXT, AT(track), .required = true},
     {"--cars", "N", "how many cars start (default 8)", OPTION_COUNT, AT(race.cars), .least = 1, .most = CHI_MAX_CARS},
-    {"--laps", "N", "laps to the finish (default 3; with --frames, there is no finish)", OPTION_COUNT, AT(race.laps),
-     .least = 1, .most = 1e6},
+    {"--laps", "N", "laps to the finish (default 3, or 0 with --frames); with 0 there is none", OPTION_COUNT,
+     AT(race.laps), .most = MOST_LAPS},
     {"--frames", "N", "stop at this frame, unless all have finished", OPTION_COUNT, AT(frames), .most = 1e9},
     {"--seed", "N", "perturb the start grid (default 0, which does not)", OPTION_COUNT, AT(race.seed),
      .most = UINT32_MAX},

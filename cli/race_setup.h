@@ -12,6 +12,8 @@ typedef struct race_arguments {
     double speed;
 } race_arguments;
 
+enum { MOST_LAPS = 1000000 };
+
 #define DEFAULT_SPEED 2.5 /* m/s */
 
 /* The rows for a command whose struct of arguments, `owner`, has the members `race`, `car` and `settings`. Each

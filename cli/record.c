@@ -6,18 +6,20 @@
 #include <string.h>
 
 /* Hands what the recorder has to the system, so that a crash of ours loses none of it. */
-static bool write_out(recording_file *file, chi_status status, const chi_error *error) {
-    if (status != CHI_OK) {
-        cli_refuse_file(file->output.path, error);
-        file->failed = true;
-        return false;
-    }
+static bool write_out(recording_file *file) {
     chi_recorded_bytes part = chi_recorder_take(file->recorder);
     if (fwrite(part.bytes, 1, part.size, file->output.stream) != part.size || fflush(file->output.stream) != 0) {
         cli_say("%s: cannot write: %s", file->output.path, strerror(errno));
-        file->failed = true;
+        return false;
     }
-    return !file->failed;
+    return true;
+}
+
+static bool accepted(const recording_file *file, chi_status status, const chi_error *error) {
+    if (status != CHI_OK) {
+        cli_refuse_file(file->output.path, error);
+    }
+    return status == CHI_OK;
 }
 
 bool cli_record_begin(recording_file *file, const char *path, const chi_stage *stage, const chi_race *race,
@@ -30,7 +32,11 @@ bool cli_record_begin(recording_file *file, const char *path, const chi_stage *s
     }
     chi_error error;
     file->recorder = chi_recorder_create(stage, race, baked, baked_size, NULL, &error);
-    return write_out(file, file->recorder ? CHI_OK : error.status, &error);
+    file->failed = !accepted(file, file->recorder ? CHI_OK : error.status, &error) || !write_out(file);
+    if (!file->failed) {
+        cli_output_keep_part(&file->output);
+    }
+    return !file->failed;
 }
 
 bool cli_record_step(recording_file *file, const chi_race *race, const chi_input *inputs,
@@ -39,8 +45,18 @@ bool cli_record_step(recording_file *file, const chi_race *race, const chi_input
         return !file->failed;
     }
     chi_error error;
-    return write_out(file, chi_recorder_add(file->recorder, race, inputs, output->events, output->event_count, &error),
-                     &error);
+    if (accepted(file, chi_recorder_add(file->recorder, race, inputs, output->events, output->event_count, &error),
+                 &error)) {
+        file->failed = !write_out(file);
+        return !file->failed;
+    }
+    /* A refused frame, as at the limit on size, leaves all before it sound. */
+    const char *path = file->output.path;
+    if (cli_record_finish(file)) {
+        cli_say("%s: the recording is whole, but ends before this frame", path);
+    }
+    file->failed = true;
+    return false;
 }
 
 bool cli_record_finish(recording_file *file) {
@@ -48,7 +64,8 @@ bool cli_record_finish(recording_file *file) {
         return !file->failed;
     }
     chi_error error;
-    return write_out(file, chi_recorder_finish(file->recorder, &error), &error) && cli_output_commit(&file->output);
+    return accepted(file, chi_recorder_finish(file->recorder, &error), &error) && write_out(file) &&
+           cli_output_commit(&file->output);
 }
 
 void cli_record_release(recording_file *file) {

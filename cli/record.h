@@ -1,5 +1,5 @@
 /* Writes a recording while a race runs. Until it is finished it lies beside its place, as PATH.XXXXXXXX.part; a crash
- * leaves that file, which plays up to the crash. Start it zeroed. A call that fails has said why. */
+ * or a failed write leaves that file, which plays up to there. Start it zeroed. A call that fails has said why. */
 #ifndef CHI_CLI_RECORD_H
 #define CHI_CLI_RECORD_H
 
@@ -16,12 +16,13 @@ typedef struct recording_file {
 bool cli_record_begin(recording_file *file, const char *path, const chi_stage *stage, const chi_race *race,
                       const void *baked, size_t baked_size);
 
-/* After every step. Once it has failed it records no more, and the end fails too. */
+/* After every step. Once it has failed it records no more, and the end fails too. If it is the recorder that
+ * refuses, the frames so far are finished as a whole recording. */
 bool cli_record_step(recording_file *file, const chi_race *race, const chi_input *inputs,
                      const chi_race_output *output);
 bool cli_record_finish(recording_file *file);
 
-/* Removes an unfinished file. */
+/* Names the file that an unfinished recording leaves. */
 void cli_record_release(recording_file *file);
 
 #endif

@@ -5,6 +5,7 @@
 #include "track_file.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { LAST_FRAME = 24 * 3600 * CHI_FRAMES_PER_SECOND };
 
@@ -27,7 +28,7 @@ typedef struct hosting {
     car_list cars;
     chi_stage *stage;
     char token[TOKEN_SIZE];
-    host *race;
+    host *host;
     recording_file recording;
     site pages;
     server *listener;
@@ -61,8 +62,8 @@ static chi_status create_host(hosting *event, chi_error *error) {
                       .tell = tell,
                       .stepped = record_step,
                       .context = &event->recording};
-    event->race = cli_host_create(&rules, NULL, error);
-    return event->race ? CHI_OK : error->status;
+    event->host = cli_host_create(&rules, NULL, error);
+    return event->host ? CHI_OK : error->status;
 }
 
 static bool open_site(hosting *event) {
@@ -78,7 +79,7 @@ static bool open_site(hosting *event) {
         }
         cli_say("going on without the viewer: only other clients can join");
     }
-    event->listener = cli_server_open(&arguments->server, &event->pages, event->race);
+    event->listener = cli_server_open(&arguments->server, &event->pages, event->host);
     return event->listener;
 }
 
@@ -92,50 +93,51 @@ static void print_links(const hosting *event) {
     fflush(stream);
 }
 
-static void report_car(const seat *place, const chi_standing *standing, report *out) {
+static void report_car(const char *name, const seat *place, const chi_standing *standing, report *out) {
     cli_report_object(out, NULL);
-    cli_report_text(out, "name", place->name[0] ? place->name : NULL);
+    cli_report_text(out, "name", name);
+    cli_report_text(out, "driver", place->name[0] ? place->name : NULL);
     cli_report_count(out, "place", standing->place);
     cli_report_count(out, "laps", standing->laps);
     cli_report_flag(out, "finished", standing->finished);
-    cli_report_number(out, "finish_time_s", standing->finish_time);
+    cli_report_number(out, "finish_time_s", standing->finished ? standing->finish_time : NAN);
     cli_report_count(out, "agreed_hashes", place->agreed_hashes);
     cli_report_count(out, "agreed_frame", place->agreed_frame);
     cli_report_count(out, "late_inputs", place->late_inputs);
     cli_report_close(out);
 }
 
-static void report_results(const host *race) {
+static void report_results(const host *ended) {
     report out = cli_report_begin(stdout);
-    cli_report_hash(&out, "hash", chi_race_hash(race->race));
-    cli_report_count(&out, "frames", race->frame);
-    cli_report_count(&out, "late_frames", race->figures.late_frames);
-    cli_report_number(&out, "worst_lateness_ms", 1000 * race->figures.worst_lateness);
-    cli_report_count(&out, "most_spectators", race->figures.most_spectators);
-    cli_report_count(&out, "refusals", race->figures.refusals);
+    cli_report_hash(&out, "hash", chi_race_hash(ended->race));
+    cli_report_count(&out, "frames", ended->frame);
+    cli_report_count(&out, "late_frames", ended->figures.late_frames);
+    cli_report_number(&out, "worst_lateness_ms", 1000 * ended->figures.worst_lateness);
+    cli_report_count(&out, "most_spectators", ended->figures.most_spectators);
+    cli_report_count(&out, "refusals", ended->figures.refusals);
     cli_report_array(&out, "cars");
-    chi_render_view view = chi_render_frame_get_view(race->picture);
-    for (uint32_t i = 0; i < race->car_count; i++) {
-        report_car(&race->seats[i], &view.standings[i], &out);
+    chi_render_view view = chi_render_frame_get_view(ended->picture);
+    for (uint32_t i = 0; i < ended->car_count; i++) {
+        report_car(chi_stage_get_info(ended->def.stage).cars[i].name, &ended->seats[i], &view.standings[i], &out);
     }
     cli_report_end(&out);
 }
 
-static void print_results(const host *race) {
-    chi_render_view view = chi_render_frame_get_view(race->picture);
-    for (uint32_t place = 1; place <= race->car_count; place++) {
-        for (uint32_t i = 0; i < race->car_count; i++) {
+static void print_results(const host *ended) {
+    chi_render_view view = chi_render_frame_get_view(ended->picture);
+    for (uint32_t place = 1; place <= ended->car_count; place++) {
+        for (uint32_t i = 0; i < ended->car_count; i++) {
             const chi_standing *standing = &view.standings[i];
             if (standing->place != place) {
                 continue;
             }
             printf("%u. car %u  ", place, i + 1);
             standing->finished ? printf("%9.3f s  ", standing->finish_time) : printf("%6u laps  ", standing->laps);
-            cli_print_plain(stdout, race->seats[i].name[0] ? race->seats[i].name : "(computer)");
+            cli_print_plain(stdout, ended->seats[i].name[0] ? ended->seats[i].name : "(computer)");
             putchar('\n');
         }
     }
-    printf("hash %016" PRIx64 " at frame %u\n", chi_race_hash(race->race), race->frame);
+    printf("hash %016" PRIx64 " at frame %u\n", chi_race_hash(ended->race), ended->frame);
 }
 
 static bool serve(hosting *event) {
@@ -150,7 +152,7 @@ static bool serve(hosting *event) {
         return false;
     }
     const file_bytes *baked = &event->track.baked;
-    if (!open_site(event) || !cli_record_begin(&event->recording, arguments->record, event->stage, event->race->race,
+    if (!open_site(event) || !cli_record_begin(&event->recording, arguments->record, event->stage, event->host->race,
                                                baked->bytes, baked->size)) {
         return false;
     }
@@ -158,7 +160,7 @@ static bool serve(hosting *event) {
     if (!cli_server_run(event->listener)) {
         return false;
     }
-    (arguments->json ? report_results : print_results)(event->race);
+    (arguments->json ? report_results : print_results)(event->host);
     return cli_record_finish(&event->recording);
 }
 
@@ -178,7 +180,7 @@ static int run(const void *given) {
     cli_server_close(event.listener);
     cli_site_release(&event.pages);
     cli_record_release(&event.recording);
-    cli_host_destroy(event.race);
+    cli_host_destroy(event.host);
     chi_stage_destroy(event.stage);
     cli_release_cars(&event.cars);
     cli_track_close(&event.track);
@@ -193,7 +195,8 @@ static const option OPTIONS[] = {
      .most = CHI_MAX_CARS},
     {"--cars", "N", "cars in all (default: the players'); the computer drives the rest", OPTION_COUNT, AT(race.cars),
      .least = 1, .most = CHI_MAX_CARS},
-    {"--laps", "N", "laps to the finish (default 3); with 0 there is none", OPTION_COUNT, AT(race.laps), .most = 10000},
+    {"--laps", "N", "laps to the finish (default 3); with 0 there is none", OPTION_COUNT, AT(race.laps),
+     .most = MOST_LAPS},
     {"--frames", "N", "end the race at this frame at the latest", OPTION_COUNT, AT(frames), .least = 1,
      .most = LAST_FRAME},
     {"--seed", "N", "shift and turn each car a little on the grid", OPTION_COUNT, AT(race.seed), .most = UINT32_MAX},

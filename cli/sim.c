@@ -1,6 +1,7 @@
 #include "chicane/rollback.h"
 #include "chicane/scene.h"
 #include "file.h"
+#include "inputs.h"
 #include "message.h"
 #include "meter.h"
 #include "pool.h"
@@ -11,12 +12,13 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct sim_arguments {
     const char *scene, *trace, *save, *resume;
     setting_arguments settings;
     uint32_t frames, threads, rollback;
-    bool json;
+    bool upgrade, json;
 } sim_arguments;
 
 /* Whatever is not zero is released at the end. */
@@ -27,7 +29,7 @@ typedef struct simulation {
     chi_workers pool;
     chi_world *world;
     chi_rollback *peer;
-    output_file trace;
+    output_file trace, snapshot;
     run_statistics statistics;
     size_t bytes_in_use, model_bytes, world_bytes;
 } simulation;
@@ -129,7 +131,14 @@ static void print_results(simulation *sim) {
 }
 
 static chi_status resume(simulation *sim, const file_bytes *file, chi_error *error) {
-    return chi_world_restore(sim->world, file->bytes, file->size, error);
+    if (sim->arguments->upgrade) {
+        return chi_world_upgrade(sim->world, file->bytes, file->size, error);
+    }
+    chi_status status = chi_world_restore(sim->world, file->bytes, file->size, error);
+    if (status == CHI_ERROR_VERSION && chi_world_upgrade(sim->world, file->bytes, file->size, NULL) == CHI_OK) {
+        return chi_fail(error, status, "%s; add --upgrade", error->message);
+    }
+    return status;
 }
 
 static bool load(simulation *sim, const char *path, chi_status (*use)(simulation *, const file_bytes *, chi_error *)) {
@@ -146,17 +155,18 @@ static bool load(simulation *sim, const char *path, chi_status (*use)(simulation
     return status == CHI_OK;
 }
 
-static bool write_snapshot(const simulation *sim) {
+static bool write_snapshot(simulation *sim) {
     size_t capacity = chi_model_snapshot_capacity(sim->model), size = 0;
     void *bytes = malloc(capacity);
     chi_error error = {CHI_ERROR_MEMORY, "out of memory"};
     bool saved = bytes && chi_world_save(sim->world, bytes, capacity, &size, &error) == CHI_OK;
-    if (!saved) {
+    if (saved) {
+        fwrite(bytes, 1, size, sim->snapshot.stream);
+    } else {
         cli_refuse_file(sim->arguments->save, &error);
     }
-    saved = saved && cli_write_file(sim->arguments->save, bytes, size);
     free(bytes);
-    return saved;
+    return saved && cli_output_commit(&sim->snapshot);
 }
 
 static bool open_trace(simulation *sim) {
@@ -170,10 +180,27 @@ static bool open_trace(simulation *sim) {
     return true;
 }
 
+/* Before the run, so that a name that will not do costs no time. */
+static bool open_snapshot(simulation *sim) {
+    const sim_arguments *given = sim->arguments;
+    if (given->resume) {
+        cli_forget_input(given->resume); /* a run may be carried on in one file */
+    }
+    return !given->save || cli_output_open(&sim->snapshot, given->save);
+}
+
 static int simulate(simulation *sim) {
     const sim_arguments *given = sim->arguments;
+    if (given->upgrade && !given->resume) {
+        cli_say("--upgrade needs --resume");
+        return EXIT_USAGE;
+    }
+    if (given->trace && given->save && strcmp(given->trace, given->save) == 0) {
+        cli_say("--trace and --save name the same file");
+        return EXIT_USAGE;
+    }
     if (!load(sim, given->scene, build_world) || (given->resume && !load(sim, given->resume, resume)) ||
-        !open_trace(sim)) {
+        !open_trace(sim) || !open_snapshot(sim)) {
         return EXIT_REFUSED;
     }
     chi_error error;
@@ -192,6 +219,7 @@ static int run(const void *arguments) {
     int status = simulate(&sim);
     cli_statistics_release(&sim.statistics);
     cli_output_discard(&sim.trace);
+    cli_output_discard(&sim.snapshot);
     chi_rollback_destroy(sim.peer);
     chi_world_destroy(sim.world);
     cli_pool_stop(&sim.pool);
@@ -208,6 +236,7 @@ static const option OPTIONS[] = {
     {"--frames", "N", "stop at this frame instead of the scene's last", OPTION_COUNT, AT(frames), .most = 1e9},
     {"--save", "FILE", "write a snapshot of the last frame", OPTION_TEXT, AT(save)},
     {"--resume", "FILE", "start from a snapshot of this scene, saved on any machine", OPTION_TEXT, AT(resume)},
+    {"--upgrade", NULL, "let --resume take a snapshot of another physics version", OPTION_FLAG, AT(upgrade)},
     SETTING_OPTIONS(sim_arguments),
     {"--threads", "N", "step on this many threads (default 1)", OPTION_COUNT, AT(threads), .least = 1,
      .most = MOST_THREADS},

@@ -240,7 +240,7 @@ static const option OPTIONS[] = {
     {"--seed", "N", "the first start's seed (default 1)", OPTION_COUNT, AT(race.seed), .most = UINT32_MAX},
     {"--cars", "N", "how many cars, all alike, start in each race (default 1)", OPTION_COUNT, AT(race.cars), .least = 1,
      .most = CHI_MAX_CARS},
-    {"--laps", "N", "laps to the finish (default 3)", OPTION_COUNT, AT(race.laps), .least = 1, .most = 1e6},
+    {"--laps", "N", "laps to the finish (default 3)", OPTION_COUNT, AT(race.laps), .least = 1, .most = MOST_LAPS},
     RACE_OPTIONS(trial_arguments),
     {"--jobs", "N", "run this many races at once (default: one for each core)", OPTION_COUNT, AT(jobs), .least = 1,
      .most = MOST_THREADS},

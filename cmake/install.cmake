@@ -3,8 +3,13 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 chicane_add_library(chicane_shared SHARED)
-set_target_properties(chicane_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                                                WINDOWS_EXPORT_ALL_SYMBOLS ON)
+set_target_properties(chicane_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(WIN32)
+  # The static library has the same objects, so they cannot be marked dllexport.
+  include(cmake/exports.cmake)
+  chicane_write_exports(${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/chicane.def)
+  target_sources(chicane_shared PRIVATE ${PROJECT_BINARY_DIR}/chicane.def)
+endif()
 install(TARGETS chicane chicane_shared EXPORT chicane INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/chicane TYPE INCLUDE)
 install(FILES README.md TYPE DOC)

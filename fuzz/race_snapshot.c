@@ -30,7 +30,7 @@ static void start(void) {
     FUZZ_REQUIRE(race);
     chi_car_destroy(gunner);
     cli_track_close(&file);
-    chi_strain_entity(race_scenery(race), race->plan->scene.breakables[0].entity, HUGE_VALUE);
+    chi_strain_entity(race_scenery(race), race->plan->scenery.breakables[0].entity, HUGE_VALUE);
     for (int frame = 0; frame < 10; frame++) {
         chi_race_step(race, ATTACK);
     }
@@ -42,7 +42,7 @@ static void play_on(void) {
     size_t size = 0;
     chi_race_step(race, ATTACK);
     chi_fragment_state fragment;
-    chi_race_get_fragment(race, race->plan->scene.breakables[0].entity, 0, &fragment, NULL);
+    chi_race_get_fragment(race, race->plan->scenery.breakables[0].entity, 0, &fragment, NULL);
     FUZZ_REQUIRE(vec3_is_finite(fragment.pose.position));
     FUZZ_REQUIRE(chi_race_save(race, saved, CAPACITY, &size, NULL) == CHI_OK);
     FUZZ_REQUIRE(chi_race_restore(race, saved, size, NULL) == CHI_OK);

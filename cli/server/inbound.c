@@ -129,7 +129,7 @@ static refusal_code take_hello(host *self, guest *visitor, const hello *greeting
                       greeting->cid);
     }
     if (self->phase == PHASE_OVER) {
-        return REFUSE(REFUSAL_FULL, "the race is over");
+        return REFUSE(REFUSAL_OVER, "the race is over");
     }
     visitor->owed_welcome = visitor->owed_end = true;
     return greeting->player ? seat_player(self, visitor, greeting, reason) : seat_spectator(self, visitor, reason);

@@ -38,7 +38,8 @@ typedef enum refusal_code {
     REFUSAL_GARBLED = 6,
     REFUSAL_RATE = 7,
     REFUSAL_SLOW = 8,
-    REFUSAL_DESYNC = 9
+    REFUSAL_DESYNC = 9,
+    REFUSAL_OVER = 10
 } refusal_code;
 
 typedef enum race_phase { PHASE_LOBBY = 0, PHASE_RACING = 1, PHASE_OVER = 2 } race_phase;

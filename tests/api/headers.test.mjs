@@ -1,13 +1,22 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { test } from 'node:test';
+import { scratch } from '../import/program.mjs';
 
 const headers = readdirSync('include/chicane').map((name) => `include/chicane/${name}`);
 const textOf = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join('');
+const functions = [...textOf(headers).matchAll(/^CHI_API [^(]*\b(chi_\w+)\(/gm)].map(([, name]) => name);
+
+test("a DLL's list of exports is the public functions", () => {
+  const [script, list] = [scratch('exports.cmake'), scratch('chicane.def')];
+  writeFileSync(script, `include("${resolve('cmake/exports.cmake')}")\nchicane_write_exports("${resolve('include')}" "${list}")`);
+  execFileSync('cmake', ['-P', script]);
+  assert.deepEqual(textOf([list]).trim().split(/\s+/), ['EXPORTS', ...functions]);
+});
 
 test('the tour calls every public function', () => {
-  const functions = [...textOf(headers).matchAll(/^CHI_API [^(]*\b(chi_\w+)\(/gm)].map(([, name]) => name);
   const tour = textOf(['tests/api/tour_worlds.c', 'tests/api/tour_races.c']);
   assert.ok(functions.length > 90);
   assert.deepEqual(functions.filter((name) => !tour.includes(`${name}(`)), []);

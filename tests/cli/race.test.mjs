@@ -24,6 +24,11 @@ function saved(name, contents) {
   return join(folder, name);
 }
 
+test('a race with no finish needs a last frame', () => {
+  assert.match(chicane(['race', 'circuit', '--laps', 0], 2), /give --frames/);
+  assert.equal(race('circuit', '--cars', 1, '--laps', 0, '--frames', 5).cars[0].finish_time_s, null);
+});
+
 test('all eight cars finish the default race, each in its own place', () => {
   const { cars, frames, entities } = race('circuit');
   const order = cars.toSorted((a, b) => a.finish_time_s - b.finish_time_s);

@@ -138,7 +138,7 @@ TEST(the_race_waits_for_its_players_and_ends_with_a_hash_that_they_share) {
     require(read_u32(&ending) == 50 && read_u64(&ending) == chi_race_hash(here.run.race));
     send_hash(first, 50, chi_race_hash(here.run.race));
     require(here.server->seats[0].agreed_frame == 50 && here.server->figures.late_frames == 0);
-    expect_turned_away(join_spectator(), REFUSAL_FULL, "over");
+    expect_turned_away(join_spectator(), REFUSAL_OVER, "over");
     require(!cli_host_is_done(here.server, here.now) && cli_host_is_done(here.server, here.now + HOST_LINGER_SECONDS));
     end();
 }

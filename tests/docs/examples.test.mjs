@@ -51,6 +51,10 @@ test('the manual names every example', () => {
   assert.deepEqual(readdirSync('examples').filter((name) => !named.has(name)), []);
 });
 
+test('no table is empty', () => {
+  assert.deepEqual(matchesOf(/^(\|.*)\n\|[-:| ]+\|$(?!\n\|)/gm), []);
+});
+
 test('every link within the checkout leads somewhere', () => {
   const anchorsOf = (page) => [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
   const broken = matchesOf(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g).filter(([page, path, anchor]) => {
