@@ -21,8 +21,9 @@ endif()
 # The same bits everywhere: see docs/determinism.md. These follow the consumer's own flags, so they win.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # gcc 12's vectoriser fuses multiply-adds in spite of -ffp-contract=off.
-  add_compile_options(-fno-tree-vectorize)
+  # gcc 12's vectorisers fuse multiply-adds in spite of -ffp-contract=off, and drop a rounding to float and back.
+  # Each is named, as -fprofile-use would turn them on again past -fno-tree-vectorize.
+  add_compile_options(-fno-tree-loop-vectorize -fno-tree-slp-vectorize)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "s390")
     # Otherwise floats are evaluated as doubles there.
     add_compile_options(-fexcess-precision=fast)
