@@ -115,6 +115,14 @@ static bounds part_range(const model_link *links, const model_part *part) {
     return bounds_around(link->anchor, splat(arm));
 }
 
+static bool are_twins(const model_part *a, const model_part *b) {
+    const mat3 *p = &a->local.axes;
+    const mat3 *q = &b->local.axes;
+    return a->carrier == b->carrier && a->shape.circumradius == b->shape.circumradius &&
+           vec3_is_zero(sub(a->shape.half, b->shape.half)) && vec3_is_zero(sub(p->x, q->x)) &&
+           vec3_is_zero(sub(p->y, q->y)) && vec3_is_zero(sub(p->z, q->z));
+}
+
 static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t collider) {
     chi_model *model = work->model;
     model_assembly *assembly = &model->assemblies[index];
@@ -122,13 +130,14 @@ static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t 
     const builder_collider *source = &work->builder->colliders.items[collider];
     model->colliders[collider].part = model->part_count;
     model_part *part = &model->parts[model->part_count++];
-    *part = (model_part){collider, index, link, link, in_link(work, collider), false, source->shape, 0};
+    *part = (model_part){collider, index, link, link, in_link(work, collider), false, false, source->shape, 0};
     if (links[link].round) {
         part->carrier = links[link].parent;
         part->local.origin = add(part->local.origin, links[link].anchor);
     }
     const mat3 *axes = &part->local.axes;
     part->aligned = vec3_is_zero(sub(axes->x, (vec3){1, 0, 0})) && vec3_is_zero(sub(axes->y, (vec3){0, 1, 0}));
+    part->twin = model->part_count > assembly->parts.first + 1 && are_twins(part - 1, part);
     part->arm = norm(part->local.origin) + part->shape.circumradius;
     assembly->susceptible |= source->def.material.susceptibility > 0;
     if (!source->def.mass_only) {

@@ -114,6 +114,7 @@ static void run_substep(island *place) {
 void chi_run_island(chi_world *world, worker *scratch, range members) {
     island place = empty_island(world, scratch);
     place.members = world->stepper->members + members.first;
+    place.along_x = world->stepper->members_along_x + members.first;
     place.member_count = members.count;
     uint32_t substeps = place.model->settings.substeps;
     EACH_MEMBER(assembly, &place) {

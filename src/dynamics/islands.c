@@ -61,6 +61,11 @@ static bool join_if_near(chi_world *world, uint32_t first, uint32_t second) {
     return true;
 }
 
+static range *due_island(const stepper *work, uint32_t assembly) {
+    uint32_t leader = work->claims[assembly].leader;
+    return work->claims[leader].due ? &work->islands[work->island_of[leader]] : NULL;
+}
+
 /* Lists the islands that are due, each with its assemblies in order. */
 static void list_islands(chi_world *world) {
     stepper *work = world->stepper;
@@ -79,12 +84,17 @@ static void list_islands(chi_world *world) {
     for (uint32_t i = 0, first = 0; i < work->island_count; i++) {
         work->islands[i].first = first;
         first += work->islands[i].count;
-        work->islands[i].count = 0;
+    }
+    /* One list is filled from its end and the other from its start, so that the counts end as they were. */
+    for (uint32_t i = work->enabled_count; i-- > 0;) {
+        range *members = due_island(work, work->along_x[i].index);
+        if (members) {
+            work->members_along_x[members->first + --members->count] = work->along_x[i];
+        }
     }
     EACH_ENABLED(assembly, work) {
-        uint32_t leader = work->claims[assembly].leader;
-        if (work->claims[leader].due) {
-            range *members = &work->islands[work->island_of[leader]];
+        range *members = due_island(work, assembly);
+        if (members) {
             work->members[members->first + members->count++] = assembly;
         }
     }
@@ -105,10 +115,11 @@ static bool join_overlapping(chi_world *world, bool only_strays) {
     }
     bool joined = false;
     for (uint32_t i = 0; i < work->enabled_count; i++) {
-        for (uint32_t j = i + 1; j < work->enabled_count && boxes[j].low.x <= boxes[i].high.x; j++) {
-            if (bounds_overlap(&boxes[i], &boxes[j]) &&
-                (!only_strays || work->claims[order[i].index].stray || work->claims[order[j].index].stray)) {
-                joined |= join_if_near(world, order[i].index, order[j].index);
+        uint32_t *overlapped = work->workers[0].overlapped;
+        EACH_IN_RANGE(j, 0, chi_overlaps_after(boxes, work->enabled_count, i, 0, overlapped)) {
+            uint32_t other = order[overlapped[j]].index;
+            if (!only_strays || work->claims[order[i].index].stray || work->claims[other].stray) {
+                joined |= join_if_near(world, order[i].index, other);
             }
         }
     }

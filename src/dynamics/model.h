@@ -87,6 +87,7 @@ typedef struct model_part {
     uint32_t carrier; /* the link whose frame places it: its own, or the parent of a round one */
     transform local;  /* in the carrier */
     bool aligned;     /* that does not turn it */
+    bool twin;        /* it is turned as the part before it is, and has a box of that size */
     convex shape;
     double arm; /* m: its furthest point from the carrier's origin */
 } model_part;

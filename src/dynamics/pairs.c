@@ -69,10 +69,7 @@ static void visit_assemblies(const pair_search *search, uint32_t first, uint32_t
 void chi_visit_pairs(island *place, pairing kind, void (*visit)(island *place, uint32_t part, uint32_t other)) {
     const chi_model *model = place->model;
     pair_search search = {place, kind, kind == PAIRS_NEAR ? model->settings.prediction_distance : 0, visit};
-    ranked *ranks = place->worker->ranks;
-    for (uint32_t i = 0; i < place->member_count; i++) {
-        uint32_t assembly = place->members[i];
-        ranks[i] = (ranked){assembly_box(&search, assembly)->low.x, assembly};
+    EACH_MEMBER(assembly, place) {
         if (model->bodies[model->assemblies[assembly].tree].self_collision) {
             visit_assemblies(&search, assembly, assembly);
         }
@@ -80,19 +77,21 @@ void chi_visit_pairs(island *place, pairing kind, void (*visit)(island *place, u
     if (place->member_count == 1) {
         return;
     }
-    chi_rank(ranks, place->member_count);
+    ranked *order = place->along_x;
+    for (uint32_t i = 0; i < place->member_count; i++) {
+        order[i].key = assembly_box(&search, order[i].index)->low.x;
+    }
+    chi_rank(order, place->member_count);
     bounds *sorted = place->worker->sorted_boxes;
     for (uint32_t i = 0; i < place->member_count; i++) {
-        sorted[i] = *assembly_box(&search, ranks[i].index);
+        sorted[i] = *assembly_box(&search, order[i].index);
     }
+    uint32_t *overlapped = place->worker->overlapped;
     for (uint32_t i = 0; i < place->member_count; i++) {
-        bounds box = bounds_grow(sorted[i], search.reach);
-        for (uint32_t j = i + 1; j < place->member_count && sorted[j].low.x <= box.high.x; j++) {
-            if (bounds_overlap(&box, &sorted[j])) {
-                visit_assemblies(&search, ranks[i].index, ranks[j].index);
-                if (kind == PAIRS_SENSED) {
-                    visit_assemblies(&search, ranks[j].index, ranks[i].index);
-                }
+        EACH_IN_RANGE(j, 0, chi_overlaps_after(sorted, place->member_count, i, search.reach, overlapped)) {
+            visit_assemblies(&search, order[i].index, order[overlapped[j]].index);
+            if (kind == PAIRS_SENSED) {
+                visit_assemblies(&search, order[overlapped[j]].index, order[i].index);
             }
         }
     }

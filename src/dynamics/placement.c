@@ -19,13 +19,18 @@ static void place_parts(island *place, uint32_t assembly, chi_pose root, double 
         }
     }
     bounds all = {root.position, root.position};
+    mat3 axes = TRANSFORM_IDENTITY.axes;
+    vec3 half = ZERO;
     EACH_IN_RANGE(i, plan->parts.first, plan->parts.count) {
         const model_part *part = &model->parts[i];
         part_run *run = &work->parts[i];
         const transform *carrier = &frames[part->carrier][side];
-        run->at[side].axes = part->aligned ? carrier->axes : mat3_mul(&carrier->axes, &part->local.axes);
-        run->at[side].origin = transform_apply(carrier, part->local.origin);
-        run->box[side] = solid_bounds((solid){&part->shape, &run->at[side]});
+        if (!part->twin) {
+            axes = part->aligned ? carrier->axes : mat3_mul(&carrier->axes, &part->local.axes);
+            half = turned_half(&part->shape, &axes);
+        }
+        run->at[side] = (transform){axes, transform_apply(carrier, part->local.origin)};
+        run->box[side] = bounds_around(run->at[side].origin, half);
         run->near_count = CHI_NONE;
         all = bounds_union(all, run->box[side]);
     }

@@ -50,14 +50,21 @@ static void begin_frame(chi_world *world, island *between) {
     work->undisturbed = true;
 }
 
+static uint32_t take_island(worker *owner) {
+    return atomic_fetch_add_explicit(&owner->next_island, 1, memory_order_relaxed);
+}
+
+/* Which task runs an island changes nothing, so the tasks can even out work that cannot be foreseen. */
 static void run_task(void *data, uint32_t index) {
+    USE_STANDARD_FLOAT_MODE();
     chi_world *world = data;
-    worker *scratch = &world->stepper->workers[index];
-    uint64_t host_mode = chi_enter_float_mode();
-    for (uint32_t i = scratch->first_island; i < scratch->island_end; i++) {
-        chi_run_island(world, scratch, world->stepper->islands[i]);
+    const stepper *work = world->stepper;
+    for (uint32_t turn = 0; turn < work->task_count; turn++) {
+        worker *owner = &work->workers[(index + turn) % work->task_count];
+        for (uint32_t i = take_island(owner); i < owner->island_end; i = take_island(owner)) {
+            chi_run_island(world, &work->workers[index], work->islands[i]);
+        }
     }
-    chi_leave_float_mode(host_mode);
 }
 
 static uint64_t island_parts(const chi_world *world, uint32_t index) {
@@ -79,12 +86,12 @@ static uint32_t share_islands(const chi_world *world) {
     uint64_t tasks = total / LEAST_TASK_PARTS < work->host.count ? total / LEAST_TASK_PARTS : work->host.count;
     uint32_t count = 0;
     uint64_t given = 0;
-    work->workers[0].first_island = 0;
+    atomic_init(&work->workers[0].next_island, 0);
     for (uint32_t i = 0; i + 1 < work->island_count && count + 1 < tasks; i++) {
         given += island_parts(world, i);
         if (given * tasks >= total * (count + 1)) {
             work->workers[count++].island_end = i + 1;
-            work->workers[count].first_island = i + 1;
+            atomic_init(&work->workers[count].next_island, i + 1);
         }
     }
     work->workers[count].island_end = work->island_count;
@@ -92,11 +99,14 @@ static uint32_t share_islands(const chi_world *world) {
 }
 
 static void run_islands(chi_world *world) {
-    uint32_t tasks = share_islands(world);
-    if (tasks == 1) {
-        run_task(world, 0);
-    } else {
-        world->stepper->host.run(world->stepper->host.context, run_task, world, tasks);
+    stepper *work = world->stepper;
+    work->task_count = share_islands(world);
+    if (work->task_count > 1) {
+        work->host.run(work->host.context, run_task, world, work->task_count);
+        return;
+    }
+    for (uint32_t i = 0; i < work->island_count; i++) {
+        chi_run_island(world, work->workers, work->islands[i]);
     }
 }
 
@@ -169,7 +179,7 @@ chi_step_output chi_world_step(chi_world *world) {
     if (!world) {
         return (chi_step_output){0};
     }
-    uint64_t host_mode = chi_enter_float_mode();
+    USE_STANDARD_FLOAT_MODE();
     stepper *work = world->stepper;
     work->substep = 0;
     island between = empty_island(world, work->workers);
@@ -180,7 +190,6 @@ chi_step_output chi_world_step(chi_world *world) {
     work->substep = 0;
     end_frame(world, &between);
     uint32_t event_count = merge_events(world);
-    chi_leave_float_mode(host_mode);
     const tally *sum = &between.tally;
     return (chi_step_output){work->events,   event_count,       sum->caps,   sum->hits,       sum->stops,
                              sum->lost_time, sum->deepest_sink, sum->solves, sum->iterations, {0}};

@@ -10,6 +10,8 @@
 #include "dynamics/world.h"
 #include "geometry/patch.h"
 
+#include <stdatomic.h>
+
 enum { NEAR_CAPACITY = 12, CONFIRMED_CAPACITY = 6 };
 
 /* One convex thing that a part can meet. */
@@ -155,10 +157,12 @@ typedef struct worker {
     neighbour *neighbours;
     uint32_t *twigs;
     leaf_finds *finds;
-    ranked *ranks;
     bounds *boxes, *sorted_boxes;
+    uint32_t *overlapped; /* of those */
     struct touch *touches;
-    uint32_t first_island, island_end;
+    /* Its share of the islands. A task that has run out of its own takes from the others'. */
+    atomic_uint next_island;
+    uint32_t island_end;
 } worker;
 
 typedef struct stepper {
@@ -177,9 +181,10 @@ typedef struct stepper {
     uint32_t enabled_count;
     uint32_t *enabled; /* the assemblies that take part in this frame */
     ranked *along_x;   /* the same, kept nearly sorted */
-    uint32_t island_count;
-    range *islands; /* in `members` */
+    uint32_t island_count, task_count;
+    range *islands; /* in the next two */
     uint32_t *members;
+    ranked *members_along_x;
     uint32_t *island_of; /* by leader */
     chi_event *event_slots, *events;
     ranked *event_ranks;
@@ -192,6 +197,7 @@ typedef struct island {
     stepper *stepper;
     worker *worker;
     const uint32_t *members;
+    ranked *along_x; /* the same, kept nearly sorted */
     uint32_t member_count;
     uint32_t manifold_count, neighbour_count, twig_count;
     uint32_t obstacle_manifold_count; /* these come before the pairs of parts */

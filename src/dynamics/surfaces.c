@@ -18,6 +18,7 @@ typedef struct gathering {
     double reach, tolerance;
     touch *touches;
     uint32_t count;
+    uint32_t admitted;            /* the last collider that passed the filters */
     const model_obstacle *placed; /* the obstacle that `frame` is of */
     transform frame;
 } gathering;
@@ -243,11 +244,12 @@ static void finish(gathering *work) {
 }
 
 /* NULL if the filters keep the two apart. */
-static touch *add_touch(gathering *work, uint32_t collider, const hit *confirmed) {
+static inline touch *add_touch(gathering *work, uint32_t collider, const hit *confirmed) {
     const chi_model *model = work->place->model;
-    if (!may_meet(model, model->parts[work->part].collider, collider)) {
+    if (collider != work->admitted && !may_meet(model, model->parts[work->part].collider, collider)) {
         return NULL;
     }
+    work->admitted = collider;
     if (work->count == TOUCH_CAPACITY) {
         finish(work);
     }
@@ -325,6 +327,7 @@ void chi_collide_with_obstacles(island *place, uint32_t part) {
     work.tolerance = settings->linear_error;
     work.touches = place->worker->touches;
     work.count = 0;
+    work.admitted = CHI_NONE;
     work.placed = NULL;
     const part_run *known = &place->stepper->parts[part];
     if (known->near_count == CHI_NONE) {

@@ -32,9 +32,9 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     scratch->neighbours = ARENA_RESERVE(memory, neighbour, model->obstacle_count);
     scratch->twigs = ARENA_RESERVE(memory, uint32_t, twigs);
     scratch->finds = ARENA_RESERVE(memory, leaf_finds, twigs * LANE_COUNT);
-    scratch->ranks = ARENA_RESERVE(memory, ranked, model->assembly_count);
     scratch->boxes = ARENA_RESERVE(memory, bounds, model->part_count);
     scratch->sorted_boxes = ARENA_RESERVE(memory, bounds, model->assembly_count);
+    scratch->overlapped = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
     scratch->touches = ARENA_RESERVE(memory, touch, TOUCH_CAPACITY);
 }
 
@@ -60,6 +60,7 @@ static stepper *create_stepper(const chi_model *model, const chi_workers *host, 
     work->along_x = ARENA_NEW(memory, ranked, model->assembly_count);
     work->islands = ARENA_NEW(memory, range, model->assembly_count);
     work->members = ARENA_NEW(memory, uint32_t, model->assembly_count);
+    work->members_along_x = ARENA_NEW(memory, ranked, model->assembly_count);
     work->island_of = ARENA_NEW(memory, uint32_t, model->assembly_count);
     work->event_slots = ARENA_RESERVE(memory, chi_event, model->event_capacity);
     work->events = ARENA_RESERVE(memory, chi_event, model->event_capacity);

@@ -89,10 +89,11 @@ static inline double separation_along(solid a, solid b, vec3 axis) {
     return -solid_extent(a, neg(axis)) - solid_extent(b, axis);
 }
 
-/* Not for a triangle. */
-static inline bounds solid_bounds(solid a) {
-    vec3 half = vec3_least(rotated_half(&a.at->axes, a.shape->half), splat(a.shape->circumradius));
-    return bounds_around(a.at->origin, half);
+/* Half the size of a box that holds the shape when it has these axes. Not for a triangle. */
+static inline vec3 turned_half(const convex *shape, const mat3 *axes) {
+    return vec3_least(rotated_half(axes, shape->half), splat(shape->circumradius));
 }
+
+static inline bounds solid_bounds(solid a) { return bounds_around(a.at->origin, turned_half(a.shape, &a.at->axes)); }
 
 #endif
