@@ -120,6 +120,7 @@ TEST(a_start_that_is_badly_placed_is_warned_of) {
         add_cube(&model, "Road", "");
         maquette_node(&model, "'name':'Start',%s,'extras':{'role':'route','order':0}", cases[i][0]);
         maquette_node(&model, "'translation':[0,0,-1],'extras':{'role':'route','order':1}");
+        maquette_node(&model, "'translation':[0,0,-2],'extras':{'role':'route','order':2}");
         maquette_bake(&model);
         assert_true(maquette_warned(&model, cases[i][1]));
         maquette_release(&model);
