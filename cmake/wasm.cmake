@@ -6,11 +6,11 @@ if(NOT CHICANE_WASM_OPT)
 endif()
 
 # Every module gets the same treatment, so that the golden hashes and the benchmark speak for the npm package's. Inlining
-# each function that has one caller would make the code both larger after gzip and slower.
+# each function that has one caller would make the code both larger after gzip and slower. A second pass finds more.
 function(chicane_shrink name)
   add_custom_command(
     TARGET ${name} POST_BUILD
-    COMMAND ${CHICANE_WASM_OPT} -Oz --one-caller-inline-max-function-size 0 --low-memory-unused --enable-simd
+    COMMAND ${CHICANE_WASM_OPT} -Oz -Oz --one-caller-inline-max-function-size 0 --low-memory-unused --enable-simd
             --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-mutable-globals
             $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
@@ -33,12 +33,36 @@ chicane_optimise(-O2 src/*.kernel.c)
 chicane_optimise(
   -Oz js/native/*.c src/import/*.c src/present/*.c src/race/*.c src/track/*.c
   src/base/check.c src/base/creation.c src/base/error.c src/base/hash.c src/base/memory.c src/base/sha256.c
+  src/base/sort.c
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
   src/dynamics/builder.c src/dynamics/compile*.c src/dynamics/control.c src/dynamics/definitions.c src/dynamics/digest.c
   src/dynamics/inspect.c src/dynamics/model.c src/dynamics/query.c src/dynamics/snapshot_compare.c
   src/dynamics/survey.c src/dynamics/tables.c src/dynamics/world.c)
 # Otherwise xxHash copies its main loop into every entry point.
 set_source_files_properties(src/base/hash.c PROPERTIES COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)
+
+# gzip looks back only 32 kB, so code that is alike is linked together: the layers that are compiled for size, the other
+# such files, the step, and its kernels. The base goes first, where a call to it takes one byte.
+function(chicane_order_for_gzip)
+  get_target_property(sources chicane_baseline SOURCES)
+  foreach(source ${sources})
+    get_source_file_property(options ${source} COMPILE_OPTIONS)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
+    if(path MATCHES "^base/")
+      list(APPEND base ${source})
+    elseif(NOT path MATCHES "^(dynamics|geometry)/")
+      list(APPEND layers ${source})
+    elseif("-Oz" IN_LIST options)
+      list(APPEND small ${source})
+    elseif(path MATCHES "[.]kernel[.]c$")
+      list(APPEND vectorised ${source})
+    else()
+      list(APPEND fast ${source})
+    endif()
+  endforeach()
+  set_property(TARGET chicane_baseline PROPERTY SOURCES ${base} ${layers} ${small} ${fast} ${vectorised})
+endfunction()
+chicane_order_for_gzip()
 
 # The npm package's module exports the whole public API, but for scene files.
 file(GLOB glue CONFIGURE_DEPENDS js/native/*.c)
