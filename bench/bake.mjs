@@ -1,6 +1,6 @@
 // What a bake costs, on three models that load different stages: welding, buried faces and seams.
 import { spawnSync } from 'node:child_process';
-import { quantile, range } from '../proving/lib/math.mjs';
+import { range } from '../proving/lib/math.mjs';
 import { joinGlb } from '../tests/support/glb.mjs';
 
 function model(points, indices, places) {
@@ -46,16 +46,12 @@ export const MODELS = {
   },
 };
 
-/** Seconds, and peak megabytes as GNU time gives them: the medians of `repeats` runs. */
-export function costOf(program, words, repeats) {
-  const once = () => {
-    const start = performance.now();
-    const { status, stderr } = spawnSync('time', ['-f', '%M', program, ...words], { encoding: 'utf8' });
-    if (status !== 0) {
-      throw new Error(`${program} ${words.join(' ')}: ${stderr}`);
-    }
-    return { seconds: (performance.now() - start) / 1e3, megabytes: stderr.trim().split('\n').at(-1) * 1.024e-3 };
-  };
-  const runs = range(repeats).map(once);
-  return Object.fromEntries(['seconds', 'megabytes'].map((key) => [key, quantile(runs.map((run) => run[key]), 0.5)]));
+/** Seconds, and peak megabytes as GNU time gives them. */
+export function costOf(program, words) {
+  const start = performance.now();
+  const { status, stderr } = spawnSync('time', ['-f', '%M', program, ...words], { encoding: 'utf8' });
+  if (status !== 0) {
+    throw new Error(`${program} ${words.join(' ')}: ${stderr}`);
+  }
+  return { seconds: (performance.now() - start) / 1e3, megabytes: stderr.trim().split('\n').at(-1) * 1.024e-3 };
 }

@@ -1,13 +1,14 @@
-// Each measurement is made once, when a row first asks for it.
+// Each measurement is made once a round, when a row first asks for it.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { run as runCommand } from '../proving/engines/command.mjs';
-import { largest, quantile, range, smallest } from '../proving/lib/math.mjs';
+import { largest, range, smallest } from '../proving/lib/math.mjs';
 import { FRAME_S } from '../proving/lib/scene.mjs';
 import { MODELS, costOf } from './bake.mjs';
 import { SCENES, wallShots, withoutEntities } from './work.mjs';
 
 const FOLDER = 'build/bench';
+const SHOT_RUNS = 3;
 const PROGRAMS = {
   native: ['release', 'chicane_program', 'build/release/chicane'],
   plain: ['plain', 'chicane_program', 'build/plain/chicane'],
@@ -53,50 +54,51 @@ function lapTimes(scene, flags) {
   });
 }
 
-/** Options: `repeats` of each of our runs; `peers`, which is "run", "reuse" or "skip". */
-export function createMeasurements({ repeats, peers }) {
-  const runs = (name, words) => range(repeats).map(() => JSON.parse(execFileSync(program(name), words, { encoding: 'utf8' })));
-  const medians = once((name, ...words) => {
-    const all = runs(name, words);
-    const median = (key) => (typeof all[0][key] === 'number' ? quantile(all.map((run) => run[key]), 0.5) : all[0][key]);
-    return Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(key)]));
-  });
-  const sim = (scene, name = 'native', ...flags) => medians(name, 'sim', sceneFile(scene), '--json', ...flags);
-  const race = (track) => medians('native', 'race', track, '--cars', '8', '--frames', '600', '--json');
+const run = (name, ...words) => JSON.parse(execFileSync(program(name), words, { encoding: 'utf8' }));
 
-  const peer = once(async (engine, scene) => {
-    const file = `${engine}.${scene}.json`;
-    if (peers === 'skip') {
-      return {};
-    }
-    if (peers === 'reuse' && existsSync(`${FOLDER}/${file}`)) {
-      return JSON.parse(readFileSync(`${FOLDER}/${file}`, 'utf8'));
-    }
-    const { cost } = (await import(`../proving/engines/${engine}.mjs`)).run(sceneOf(scene), {});
-    written(file, JSON.stringify(cost));
-    return cost;
-  });
+const lapErrorPercent = once((substeps) => {
+  const scene = { ...sceneOf('lanes'), frames: 480 };
+  const fine = ['--substeps', String(16 * substeps), '--residual', '0.00001', '--iterations', '1000'];
+  const [ours, converged] = [lapTimes(scene, []), lapTimes(scene, fine)];
+  return Math.max(...ours.map((time, car) => 100 * Math.abs(time / converged[car] - 1)));
+});
 
-  // Every run of a shot does the same work, so the quickest is the one that the system disturbed least.
-  const worstFrame = (scene) =>
-    smallest(runs('native', ['sim', written('shot.json', JSON.stringify(scene)), '--json']).map((run) => run.step_max_us));
+// Every run of a shot does the same work, so the quickest is the one that the system disturbed least.
+function worstFrame(scene) {
+  const file = written('shot.json', JSON.stringify(scene));
+  return smallest(range(SHOT_RUNS).map(() => run('native', 'sim', file, '--json').step_max_us));
+}
 
-  function lapErrorPercent() {
-    const scene = { ...sceneOf('lanes'), frames: 480 };
-    const fine = ['--substeps', String(16 * sim('lanes').substeps), '--residual', '0.00001', '--iterations', '1000'];
-    const [ours, converged] = [lapTimes(scene, []), lapTimes(scene, fine)];
-    return Math.max(...ours.map((time, car) => 100 * Math.abs(time / converged[car] - 1)));
+async function runPeer(engine, scene, peers) {
+  const file = `${engine}.${scene}.json`;
+  if (peers === 'skip') {
+    return {};
   }
+  if (peers === 'reuse' && existsSync(`${FOLDER}/${file}`)) {
+    return JSON.parse(readFileSync(`${FOLDER}/${file}`, 'utf8'));
+  }
+  const { cost } = (await import(`../proving/engines/${engine}.mjs`)).run(sceneOf(scene), {});
+  written(file, JSON.stringify(cost));
+  return cost;
+}
 
+// Jolt takes longer than all the rest together, so one run of it serves every round.
+const runJolt = once((scene, peers) => runPeer('jolt', scene, peers));
+const trackSource = once((model, triangles) => written(`${model}-${triangles}.glb`, MODELS[model](triangles)));
+
+/** One round's measurements. `peers` is "run", "reuse" or "skip". */
+export function createRound({ peers }) {
+  const report = once(run);
+  const sim = (scene, name = 'native', ...flags) => report(name, 'sim', sceneFile(scene), '--json', ...flags);
+  const race = (track) => report('native', 'race', track, '--cars', '8', '--frames', '600', '--json');
   return {
     sim,
     race,
-    peer,
-    lapErrorPercent,
-    bake: once((model, triangles) =>
-      costOf(program('native'), ['bake', written('source.glb', MODELS[model](triangles)), '-o', `${FOLDER}/baked.glb`], repeats)),
+    peer: once((engine, scene) => (engine === 'jolt' ? runJolt(scene, peers) : runPeer(engine, scene, peers))),
+    lapErrorPercent: () => lapErrorPercent(sim('lanes').substeps),
+    bake: once((model, triangles) => costOf(program('native'), ['bake', trackSource(model, triangles), '-o', `${FOLDER}/baked.glb`])),
     worstShotFrame: () => largest(wallShots().map(([, scene]) => worstFrame(scene))),
     bareWorks: () => race(written('bare-works.glb', withoutEntities('assets/tracks/works.glb'))),
-    fragments: () => medians('fragments'),
+    fragments: () => report('fragments'),
   };
 }

@@ -2,7 +2,7 @@
 import { RACING } from './work.mjs';
 
 const FRAME_US = 1e6 / 60;
-const ENGINES = { rapier: 'Rapier', jolt: 'Jolt' };
+const ENGINES = { jolt: 'Jolt', rapier: 'Rapier' };
 const BUILDS = { native: 'native', wasm: 'WebAssembly' };
 
 const figure = (id, work, unit, value) => ({ id, work, unit, measure: async (m) => ({ value: await value(m) }) });
