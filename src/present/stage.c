@@ -206,7 +206,7 @@ static chi_stage *make(const chi_race_def *def, const void *description, size_t 
     chi_error ignored;
     error = error ? error : &ignored;
     arena memory;
-    chi_stage *stage = chi_begin_object("the track", def ? def->track : NULL, sizeof *stage, allocator, &memory, error);
+    chi_stage *stage = chi_begin_object("the track", def->track, sizeof *stage, allocator, &memory, error);
     if (!stage) {
         return NULL;
     }
@@ -220,7 +220,7 @@ static chi_stage *make(const chi_race_def *def, const void *description, size_t 
 }
 
 chi_stage *chi_stage_create(const chi_race_def *def, const chi_allocator *allocator, chi_error *error) {
-    return make(def, NULL, 0, allocator, error);
+    return check_present("the race's definition", def, error) == CHI_OK ? make(def, NULL, 0, allocator, error) : NULL;
 }
 
 chi_stage *chi_stage_open(const chi_track *track, const void *description, size_t size, const chi_allocator *allocator,

@@ -117,7 +117,7 @@ static chi_race *create(const chi_race_def *def, const race_plan *plan, uint32_t
     USE_STANDARD_FLOAT_MODE();
     arena memory;
     chi_race *race =
-        chi_begin_object("the original race", def ? (const void *)def : plan, sizeof *race, allocator, &memory, error);
+        chi_begin_object("the race", def ? (const void *)def : plan, sizeof *race, allocator, &memory, error);
     if (!race) {
         return NULL;
     }
@@ -140,7 +140,10 @@ chi_race *chi_race_create(const chi_race_def *def, const chi_workers *workers, c
 
 chi_race *chi_race_create_sibling(const chi_race *original, uint32_t seed, const chi_workers *workers,
                                   const chi_allocator *allocator, chi_error *error) {
-    return create(NULL, original ? original->plan : NULL, seed, workers, allocator, error);
+    if (check_present("the original race", original, error) != CHI_OK) {
+        return NULL;
+    }
+    return create(NULL, original->plan, seed, workers, allocator, error);
 }
 
 void chi_race_destroy(chi_race *race) {
