@@ -1,10 +1,10 @@
-// A track cut into pieces drives like the same track in one. Both lie in one scene, one above the other.
+// A track cut into pieces drives like the same track in one. The two are run apart, at the same coordinates: a car that
+// scrapes round a bend is chaotic, and would turn the rounding of any offset between them into centimetres.
 import { HALF_WIDTH, addCar } from '../lib/car.mjs';
 import { DEGREE, Y, add, dot, largest, length, mean, range, rotate, sub, turn } from '../lib/math.mjs';
 import { escaped } from '../lib/measure.mjs';
 import { addBody, createScene, mesh, quad } from '../lib/scene.mjs';
 
-const ABOVE = [0, 2, 0];
 const CELL = 0.25;
 const PIECE = 0.5;
 const WALL_HEIGHT = 0.1;
@@ -37,25 +37,24 @@ const arc = range(24).map((i) => ((i + 1) * Math.PI) / 24).map((a) => [Math.cos(
 
 /** The wall starts along -Z at x = 0. The car starts `gap` from it, and heads `degrees` toward it. */
 function compare(random, { line, gap, degrees }) {
-  const scene = createScene({ frames: 120 });
   const forward = rotate(turn(Y, -degrees * DEGREE), [0, 0, -1]);
   const at = [-HALF_WIDTH - gap, 0, 0.5 + 0.1 * random()];
-  const cars = [(triangles) => [triangles], cut].map((divide, storey) => {
-    const position = ABOVE.map((x) => x * storey);
-    const pieces = (triangles, surface) => divide(triangles).map((piece) => mesh(piece, surface));
-    addBody(scene, 'fixed', [...pieces(floor(), FLOOR), ...pieces(wallAlong(line), WALL)], { position });
-    return addCar(scene, { at: add(at, position), forward, speed: 2.5, launch: 2.5 }).chassis;
+  const [whole, pieces] = [(triangles) => [triangles], cut].map((divide) => {
+    const scene = createScene({ frames: 120 });
+    const meshes = (triangles, surface) => divide(triangles).map((piece) => mesh(piece, surface));
+    addBody(scene, 'fixed', [...meshes(floor(), FLOOR), ...meshes(wallAlong(line), WALL)]);
+    return { scene, car: addCar(scene, { at, forward, speed: 2.5, launch: 2.5 }).chassis };
   });
-  const measure = (trace) => {
-    const pairs = trace.map((frame) => cars.map((car) => frame[car]));
+  const measure = (trace, control) => {
+    const pairs = trace.map((frame, i) => [control[i][whole.car], frame[pieces.car]]);
     const cosine = ([a, b]) => Math.abs(dot(a.rotation, b.rotation) + a.rotation[3] * b.rotation[3]);
     return {
-      apart_mm: 1000 * largest(pairs.map(([a, b]) => length(sub(add(a.position, ABOVE), b.position)))),
+      apart_mm: 1000 * largest(pairs.map(([a, b]) => length(sub(a.position, b.position)))),
       apart_degrees: largest(pairs.map((pair) => (2 * Math.acos(Math.min(cosine(pair), 1))) / DEGREE)),
-      escaped: escaped(trace, [cars[1]], [{ normal: Y, offset: ABOVE[1] }]),
+      escaped: escaped(trace, [pieces.car], [{ normal: Y, offset: 0 }]),
     };
   };
-  return { scene, measure };
+  return { scene: pieces.scene, control: whole.scene, measure };
 }
 
 export const cutTrack = {

@@ -5,14 +5,15 @@ const COSTS = ['step_p50_us', 'step_p95_us', 'snapshot_bytes', 'save_us', 'resto
 export const short = (x) => String(Number(x?.toPrecision(3)));
 const finite = (trace) => trace.every((frame) => frame.every((pose) => Object.values(pose).flat().every(Number.isFinite)));
 
-/** The figures that the gate has limits for, the engine's costs, and what failed. */
-export function runCase(gate, { scene, measure }, simulate) {
+/** The figures that the gate has limits for, the engine's costs, and what failed. `control` is a scene to compare with. */
+export function runCase(gate, { scene, control, measure }, simulate) {
   try {
     const { trace, cost } = simulate(scene);
     if (!finite(trace)) {
       throw new Error('the trace holds a number that is not finite');
     }
-    const figures = Object.fromEntries(Object.entries(measure(trace)).filter(([key]) => key in gate.limits));
+    const measured = measure(trace, control && simulate(control).trace);
+    const figures = Object.fromEntries(Object.entries(measured).filter(([key]) => key in gate.limits));
     const faults = Object.keys(figures).filter((key) => !(figures[key] <= gate.limits[key]));
     return { figures, cost, faults: faults.map((key) => `${key} ${short(figures[key])} > ${gate.limits[key]}`) };
   } catch (error) {

@@ -233,9 +233,8 @@ chi_model *chi_builder_build(const chi_builder *builder, chi_error *error) {
     }
     model->memory = memory;
     compilation work = {.builder = builder, .model = model, .scratch = chi_arena(&memory.allocator), .error = error};
-    uint64_t host_mode = chi_enter_float_mode();
+    USE_STANDARD_FLOAT_MODE();
     chi_status status = compile(&work);
-    chi_leave_float_mode(host_mode);
     chi_arena_release(&work.scratch);
     if (status != CHI_OK) {
         chi_model_destroy(model);

@@ -8,9 +8,15 @@
 /* Within a twig, triangles whose normals differ by this much along an axis go to different leaves. */
 #define UNLIKE_FACING 0.7
 
+/* Ties are broken by this much of an item's mark, and not by its number. The tree, and with it every result, is then the
+ * same in whatever order the triangles came, and however they were cut into pieces. */
+#define MARK_WEIGHT 1e-8
+#define MARK_DIRECTION ((vec3){1, 0.618034, 0.414214})
+
 /* What items are sorted by: the centre, and then the size of each component of a triangle's normal. */
 typedef struct centre {
     float at[6];
+    float mark; /* of its corners, along a direction that no grid follows */
 } centre;
 
 typedef struct span {
@@ -44,7 +50,14 @@ static void arrange(ranked *items, uint32_t count, const centre *centres) {
     span waiting[4 * TREE_MAX_LEVELS] = {{0, count}};
     for (uint32_t depth = 1; depth > 0;) {
         span part = waiting[--depth];
+        ranked *first = items + part.first;
+        int axis = splitting_key(first, part.count, centres);
+        for (uint32_t i = 0; i < part.count; i++) {
+            const centre *item = &centres[first[i].index];
+            first[i].key = item->at[axis] + MARK_WEIGHT * item->mark;
+        }
         if (part.count <= LANE_COUNT) {
+            chi_rank(first, part.count);
             continue;
         }
         uint64_t node_size = LANE_COUNT;
@@ -52,11 +65,6 @@ static void arrange(ranked *items, uint32_t count, const centre *centres) {
             node_size *= LANE_COUNT;
         }
         uint32_t front = (uint32_t)((part.count + node_size - 1) / node_size / 2 * node_size);
-        ranked *first = items + part.first;
-        int axis = splitting_key(first, part.count, centres);
-        for (uint32_t i = 0; i < part.count; i++) {
-            first[i].key = centres[first[i].index].at[axis];
-        }
         chi_rank_front(first, part.count, front);
         waiting[depth++] = (span){part.first + front, part.count - front};
         waiting[depth++] = (span){part.first, front};
@@ -78,7 +86,8 @@ static bool order_items(const tree_source *source, const chi_allocator *allocato
             vec3 facing = source->triangles ? vec3_abs(triangle_normal(points)) : ZERO;
             all = bounds_include(all, at);
             centres[i] =
-                (centre){{(float)at.x, (float)at.y, (float)at.z, (float)facing.x, (float)facing.y, (float)facing.z}};
+                (centre){{(float)at.x, (float)at.y, (float)at.z, (float)facing.x, (float)facing.y, (float)facing.z},
+(float)dot(add(add(points[0], points[1]), points[2]), MARK_DIRECTION)};
             items[i].index = i;
         }
         result->origin = bounds_centre(all);
