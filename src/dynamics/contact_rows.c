@@ -201,6 +201,14 @@ static void share_load(const island *place, const manifold *contact, double load
     }
 }
 
+/* Wheels can push against each other to no effect, and a warm start would keep that up until their grip is spent.
+ * A tyre sheds such stress as it rolls. This is the share that is left after a substep. */
+static double unshed_share(const island *place, const model_part *part) {
+    uint32_t link = place->model->assemblies[part->assembly].links.first + part->link;
+    double speed = part->link > 0 ? fabs(place->state->hinges[link].speed) * place->model->links[link].radius : 0;
+    return SHEDDING_LENGTH / (SHEDDING_LENGTH + speed * place->duration);
+}
+
 static void set_friction(const island *place, const manifold *contact, spatial velocity, bool rolls, block *filled,
                          row_wrenches *rows) {
     vec3 twist = mul(deepest(contact)->normal, contact->length);
@@ -212,7 +220,8 @@ static void set_friction(const island *place, const manifold *contact, spatial v
     filled->excess.at[ROW_TWIST] = (float)dot(velocity.angular, twist);
     if (place->first_move && contact->memory.force > 0) {
         share_load(place, contact, contact->memory.force * place->duration, filled);
-        vec3 friction = mul(vec3_from_floats(contact->memory.friction), place->duration);
+        double kept = unshed_share(place, &place->model->parts[contact->part]);
+        vec3 friction = mul(vec3_from_floats(contact->memory.friction), kept * place->duration);
         filled->impulse.at[ROW_TANGENT] = (float)dot(friction, contact->tangent);
         filled->impulse.at[ROW_BITANGENT] = (float)dot(friction, contact->bitangent);
         if (contact->patch.count > 1 || !rolls) {

@@ -111,9 +111,8 @@ static double residual_of(const row_set *set, uint32_t leader) {
     }
     double slow_share = least(most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE),
                               most(set->riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
-    fast_share = set->approach < IMPACT_SPEED ? most(square(fast_share), RESIDUAL_CRUISING_SHARE)
-                                              : most(fast_share, RESIDUAL_FAST_SHARE);
-    double share = most(least(fast_share, slow_share), set->approach / RESIDUAL_CRASH_SPEED - 1);
+    double share =
+        most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_CRASH_SPEED - 1);
     return place->model->settings.solver_residual * place->residual_share * share;
 }
 

@@ -48,10 +48,10 @@
 #define RESIDUAL_FULL_TRAVEL 0.5
 /* ...down to this share of it. */
 #define RESIDUAL_FAST_SHARE 0.15
-/* Between impacts the warm start feeds that error back, so it shrinks with the square, down to this share. */
-#define RESIDUAL_CRUISING_SHARE 0.02
 /* m/s: each further approach of this much, after the first, allows one whole residual. */
 #define RESIDUAL_CRASH_SPEED 2.0
+/* m: how far a wheel rolls to forget about two thirds of its friction. */
+#define SHEDDING_LENGTH 4.0
 /* m/s^2: a crushed body's contact forces grow without end, so no more than this is remembered. */
 #define REMEMBERED_ACCELERATION 1e4
 

@@ -55,6 +55,41 @@ TEST(a_car_coasts_over_waves) {
     rig_close(&scene);
 }
 
+static chi_body_state drive_over_waves(uint32_t rows_per_piece) {
+    rig scene = rig_open(chi_default_settings());
+    rig_add_terrain(&scene, (terrain){{-1, 0, -3.8}, 0.05, 40, 80, rows_per_piece, .group = 1, .friction = 0.8, waves});
+    test_car car = rig_add_car(&scene, (car_setup){.heading = 0.2, .speed = 3});
+    rig_start(&scene);
+    rig_run(&scene, 70);
+    chi_body_state last = rig_body(&scene, car.chassis);
+    rig_close(&scene);
+    return last;
+}
+
+TEST(cutting_a_mesh_changes_no_bit) {
+    chi_body_state whole = drive_over_waves(0);
+    chi_body_state cut = drive_over_waves(3);
+    expect_between(whole.position.z, -3.5, -2);
+    expect_vector(cut.position, whole.position, 0);
+    expect_vector(cut.spin, whole.spin, 0);
+}
+
+/* The landing sets the wheels against each other. Unless they shed that, one loses its grip and the car veers. */
+TEST(a_fast_car_goes_straight_on_any_heading) {
+    dice random = {1};
+    for (int round = 0; round < 24; round++) {
+        double heading = roll(&random, 0, 2 * PI);
+        rig scene = rig_open(chi_default_settings());
+        rig_add_terrain(&scene, (terrain){{-64, 0, -64}, 4, 32, 32, .group = 1, .friction = 0.8});
+        test_car car = rig_add_car(&scene, (car_setup){VEC(0, 0.0001, 0), heading, .launch = 30, .speed = 30});
+        rig_start(&scene);
+        rig_run(&scene, 120);
+        expect_vector(rotate(rig_body(&scene, car.chassis).rotation, X_AXIS),
+                      rotate(chi_quat_about(Y_AXIS, heading), X_AXIS), 0.1 * DEGREE);
+        rig_close(&scene);
+    }
+}
+
 typedef struct slide {
     rig scene;
     chi_body_id body;
@@ -158,7 +193,8 @@ TEST(a_thin_plate_leans_on_a_kerb_and_is_not_in_it) {
     }
 }
 
-RUN_TESTS(cmocka_unit_test(a_thin_plate_leans_on_a_kerb_and_is_not_in_it),
+RUN_TESTS(cmocka_unit_test(cutting_a_mesh_changes_no_bit), cmocka_unit_test(a_fast_car_goes_straight_on_any_heading),
+cmocka_unit_test(a_thin_plate_leans_on_a_kerb_and_is_not_in_it),
           cmocka_unit_test(a_lone_wheel_feels_no_cells), cmocka_unit_test(a_car_coasts_over_waves),
           cmocka_unit_test(pieces_of_a_group_are_one_contact_with_one_warm_start),
           cmocka_unit_test(a_group_begins_and_ends_once_and_loose_pieces_each_do),
