@@ -7,7 +7,7 @@ chi_settings chi_default_settings(void) {
     return (chi_settings){.gravity = {0, -9.81, 0},
                           .substeps = 2,
                           .solver_iterations = 64,
-                          .solver_residual = 0.01,
+                          .solver_residual = 0.02,
                           .prediction_distance = 0.002,
                           .linear_error = 0.00005,
                           .ccd_policy = CHI_CCD_BOUNDED_SINK,

@@ -112,7 +112,7 @@ static double residual_of(const row_set *set, uint32_t leader) {
     double slow_share = least(most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE),
                               most(set->riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
     double share =
-        most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_CRASH_SPEED - 1);
+        most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_CRASH_SPEED - 0.5);
     return place->model->settings.solver_residual * place->residual_share * share;
 }
 

@@ -39,17 +39,17 @@
 #define LEAST_LIFT 5e-5
 #define MOST_LIFT 8e-4
 /* m/s: below this speed the residual shrinks in proportion, so that what rests does not creep... */
-#define RESIDUAL_FULL_SPEED 1.0
+#define RESIDUAL_FULL_SPEED 2.0
 /* ...down to this share of it. */
-#define RESIDUAL_LEAST_SHARE 0.01
+#define RESIDUAL_LEAST_SHARE 0.005
 /* The same for what rides on a moving surface, whose warm start is always a little behind. */
-#define RESIDUAL_RIDING_SHARE 0.001
+#define RESIDUAL_RIDING_SHARE 0.0005
 /* In its radii: an error in the spin of a body that goes further in a substep steers it, so the residual shrinks... */
-#define RESIDUAL_FULL_TRAVEL 0.5
+#define RESIDUAL_FULL_TRAVEL 0.4
 /* ...down to this share of it. */
-#define RESIDUAL_FAST_SHARE 0.15
-/* m/s: each further approach of this much, after the first, allows one whole residual. */
-#define RESIDUAL_CRASH_SPEED 2.0
+#define RESIDUAL_FAST_SHARE 0.075
+/* m/s: past half of this, each further approach of this much allows one whole residual. */
+#define RESIDUAL_CRASH_SPEED 4.0
 /* m: how far a wheel rolls to forget about two thirds of its friction. */
 #define SHEDDING_LENGTH 4.0
 /* m/s^2: a crushed body's contact forces grow without end, so no more than this is remembered. */

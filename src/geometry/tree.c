@@ -8,8 +8,8 @@
 /* Within a twig, triangles whose normals differ by this much along an axis go to different leaves. */
 #define UNLIKE_FACING 0.7
 
-/* Ties are broken by this much of an item's mark, and not by its number. The tree, and with it every result, is then the
- * same in whatever order the triangles came, and however they were cut into pieces. */
+/* Ties are broken by this much of an item's mark, and not by its number. The tree, and with it every result, is then
+ * the same in whatever order the triangles came, and however they were cut into pieces. */
 #define MARK_WEIGHT 1e-8
 #define MARK_DIRECTION ((vec3){1, 0.618034, 0.414214})
 
@@ -87,7 +87,7 @@ static bool order_items(const tree_source *source, const chi_allocator *allocato
             all = bounds_include(all, at);
             centres[i] =
                 (centre){{(float)at.x, (float)at.y, (float)at.z, (float)facing.x, (float)facing.y, (float)facing.z},
-(float)dot(add(add(points[0], points[1]), points[2]), MARK_DIRECTION)};
+                         (float)dot(add(add(points[0], points[1]), points[2]), MARK_DIRECTION)};
             items[i].index = i;
         }
         result->origin = bounds_centre(all);

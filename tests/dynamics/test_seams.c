@@ -194,7 +194,7 @@ TEST(a_thin_plate_leans_on_a_kerb_and_is_not_in_it) {
 }
 
 RUN_TESTS(cmocka_unit_test(cutting_a_mesh_changes_no_bit), cmocka_unit_test(a_fast_car_goes_straight_on_any_heading),
-cmocka_unit_test(a_thin_plate_leans_on_a_kerb_and_is_not_in_it),
+          cmocka_unit_test(a_thin_plate_leans_on_a_kerb_and_is_not_in_it),
           cmocka_unit_test(a_lone_wheel_feels_no_cells), cmocka_unit_test(a_car_coasts_over_waves),
           cmocka_unit_test(pieces_of_a_group_are_one_contact_with_one_warm_start),
           cmocka_unit_test(a_group_begins_and_ends_once_and_loose_pieces_each_do),
