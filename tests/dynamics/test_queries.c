@@ -83,7 +83,7 @@ TEST(casts_meet_a_sloping_mesh_where_its_plane_is) {
         chi_hit hit = ray(&scene, add_scaled(target, back, side), mul(back, -2 * side), 1);
         expect_vector(hit.point, target, 1e-9);
         expect_vector(hit.normal, mul(up, side), 1e-9);
-        assert_int_equal(hit.collider.index, 9 - (uint32_t)(target.z + 5));
+        assert_int_equal(hit.collider.index, (uint32_t)(target.z + 5));
 
         size_t kind = round % COUNT_OF(probes);
         hit = cast(&scene, probes[kind].shape, add(target, back), mul(back, -2));

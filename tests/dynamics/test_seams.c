@@ -57,7 +57,9 @@ TEST(a_car_coasts_over_waves) {
 
 static chi_body_state drive_over_waves(uint32_t rows_per_piece) {
     rig scene = rig_open(chi_default_settings());
-    rig_add_terrain(&scene, (terrain){{-1, 0, -3.8}, 0.05, 40, 80, rows_per_piece, .group = 1, .friction = 0.8, waves});
+    rig_add_terrain(
+        &scene,
+        (terrain){{-1, 0, -3.8}, 0.05, 40, 80, rows_per_piece, .group = 1, .friction = 0.8, waves, .backward = true});
     test_car car = rig_add_car(&scene, (car_setup){.heading = 0.2, .speed = 3});
     rig_start(&scene);
     rig_run(&scene, 70);

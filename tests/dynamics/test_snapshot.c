@@ -176,7 +176,7 @@ TEST(another_setting_is_refused_by_name) {
     expect_named(gravity.z, 1);
     expect_named(substeps, 5);
     expect_named(solver_iterations, 7);
-    expect_named(solver_residual, 0.02);
+    expect_named(solver_residual, 0.03);
     expect_named(prediction_distance, 0.003);
     expect_named(linear_error, 0.0001);
     expect_named(ccd_policy, CHI_CCD_CORE);

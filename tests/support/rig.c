@@ -119,9 +119,9 @@ chi_body_id rig_add_terrain(rig *scene, terrain ground) {
     chi_body_def def = body_at(CHI_BODY_FIXED, ZERO);
     chi_body_id body = chi_builder_add_body(scene->builder, &def);
     uint32_t rows = ground.rows_per_piece ? ground.rows_per_piece : ground.rows;
-    /* From the last piece back, so that cutting also changes the order of the triangles. */
-    for (uint32_t piece = (ground.rows + rows - 1) / rows; piece-- > 0;) {
-        add_terrain_piece(scene, body, &ground, piece * rows, rows);
+    uint32_t pieces = (ground.rows + rows - 1) / rows;
+    for (uint32_t i = 0; i < pieces; i++) {
+        add_terrain_piece(scene, body, &ground, (ground.backward ? pieces - 1 - i : i) * rows, rows);
     }
     return body;
 }

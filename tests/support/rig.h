@@ -58,6 +58,7 @@ typedef struct terrain {
     uint32_t group;
     double friction;
     double (*height)(double z); /* NULL for level */
+    bool backward;              /* the pieces are added from the last to the first */
 } terrain;
 
 chi_body_id rig_add_terrain(rig *scene, terrain ground);
