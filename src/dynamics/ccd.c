@@ -1,5 +1,7 @@
 #include "dynamics/ccd.h"
 
+enum { BACKLOG_CAPACITY = 64 };
+
 static const manifold *reference_of(const island *place, uint32_t part, uint32_t other) {
     const model_collider *colliders = place->model->colliders;
     const manifold *found = NULL;
@@ -57,7 +59,29 @@ static bool stays_clear(const island *place, uint32_t part, const pair_sweep *pa
                core_clearance(moving->a.shape, allowed_depth(place, pair->reference, pair->face));
 }
 
-static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, uint32_t item) {
+typedef struct postponed {
+    const neighbour *near;
+    uint32_t part, item;
+} postponed;
+
+/* A hit on a face is found in a step or two, and one on an edge in dozens. So sweeps that head for an edge are put off
+ * until an assembly's others are done, as an earlier hit on a face rules most of them out. */
+typedef struct backlog {
+    postponed sweeps[BACKLOG_CAPACITY];
+    uint32_t count;
+} backlog;
+
+static bool heads_for_face(const pair_sweep *pair, const face *triangle) {
+    const mover *part = &pair->moving.a;
+    double height = separation_along((solid){part->shape, part->start},
+                                     (solid){pair->moving.b.shape, pair->moving.b.start}, pair->face);
+    vec3 travel = sub(part->end->origin, part->start->origin);
+    double share = clamp(height / most(-dot(travel, pair->face), 1e-30), 0, 1);
+    return !edges_passed(triangle, add_scaled(part->start->origin, travel, share));
+}
+
+/* With no backlog, it is never put off. */
+static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, uint32_t item, backlog *later) {
     const chi_model *model = place->model;
     const model_obstacle *obstacle = near->obstacle;
     uint32_t collider = obstacle->mesh ? obstacle->mesh->triangles[item].collider : obstacle->collider;
@@ -87,6 +111,10 @@ static void sweep_obstacle(island *place, uint32_t part, const neighbour *near, 
         if (pair.fixed && stays_clear(place, part, &pair, &plane, until)) {
             return;
         }
+        if (pair.fixed && later && later->count < BACKLOG_CAPACITY && !heads_for_face(&pair, &plane)) {
+            later->sweeps[later->count++] = (postponed){near, part, item};
+            return;
+        }
     } else {
         pair.hint = reference ? deepest(reference)->normal : unit(sub(centre, frame->origin));
     }
@@ -106,7 +134,7 @@ static void note_near(part_run *run, targets items) {
     }
 }
 
-static void sweep_part(island *place, uint32_t part) {
+static void sweep_part(island *place, uint32_t part, backlog *later) {
     part_run *run = &place->stepper->parts[part];
     const leaf_finds *finds = place->worker->finds;
     double reach = place->model->settings.prediction_distance;
@@ -118,13 +146,13 @@ static void sweep_part(island *place, uint32_t part) {
             EACH_IN_RANGE(i, 0, chi_probe_mesh(place, part, near, true)) {
                 note_near(run, (targets){near->index, finds[i].first, finds[i].near});
                 for (uint32_t crossed = finds[i].crossed; crossed;) {
-                    sweep_obstacle(place, part, near, finds[i].first + take_lowest_bit(&crossed));
+                    sweep_obstacle(place, part, near, finds[i].first + take_lowest_bit(&crossed), later);
                 }
             }
         } else if (chi_neighbour_is_near(near, &run->swept, reach)) {
             const bounds *end = &run->box[part_now(place, part) ^ 1U];
             note_near(run, (targets){near->index, 0, chi_neighbour_is_near(near, end, reach)});
-            sweep_obstacle(place, part, near, 0);
+            sweep_obstacle(place, part, near, 0, NULL);
         }
     }
 }
@@ -160,18 +188,26 @@ static void sweep_pair(island *place, uint32_t part, uint32_t other) {
     }
 }
 
-double chi_find_hits(island *place) {
-    assembly_run *runs = place->stepper->assemblies;
-    EACH_MEMBER(assembly, place) {
-        const model_assembly *plan = &place->model->assemblies[assembly];
-        runs[assembly].earliest.time = HUGE_VALUE;
-        chi_find_neighbours(place, &runs[assembly].swept, place->move, false);
-        runs[assembly].by_moving = false;
-        for (uint32_t i = 0; i < place->neighbour_count; i++) {
-            runs[assembly].by_moving |= place->worker->neighbours[i].moving;
-        }
-        EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { sweep_part(place, part); }
+static void sweep_assembly(island *place, uint32_t assembly) {
+    const model_assembly *plan = &place->model->assemblies[assembly];
+    assembly_run *run = &place->stepper->assemblies[assembly];
+    run->earliest.time = HUGE_VALUE;
+    chi_find_neighbours(place, &run->swept, place->move, false);
+    run->by_moving = false;
+    for (uint32_t i = 0; i < place->neighbour_count; i++) {
+        run->by_moving |= place->worker->neighbours[i].moving;
     }
+    backlog later;
+    later.count = 0;
+    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { sweep_part(place, part, &later); }
+    for (const postponed *next = later.sweeps; next < later.sweeps + later.count; next++) {
+        sweep_obstacle(place, next->part, next->near, next->item, NULL);
+    }
+}
+
+double chi_find_hits(island *place) {
+    const assembly_run *runs = place->stepper->assemblies;
+    EACH_MEMBER(assembly, place) { sweep_assembly(place, assembly); }
     chi_visit_pairs(place, PAIRS_SWEPT, sweep_pair);
     double first = HUGE_VALUE;
     EACH_MEMBER(assembly, place) { first = least(first, runs[assembly].earliest.time); }
