@@ -186,7 +186,7 @@ TEST(crossed_edges_that_turn_and_part_do_not_hit) {
     const transform start = fly(&way, 0);
     const transform end = fly(&way, 0.008);
     sweep moving = {.a = {&bar, &start, &end, fly, &way},
-                    .b = {&sheet, &TRANSFORM_IDENTITY, &TRANSFORM_IDENTITY},
+                    .b = {&sheet, &TRANSFORM_IDENTITY, &TRANSFORM_IDENTITY, NULL, NULL},
                     .duration = 0.008,
                     .bend = 81 * bar.circumradius,
                     .tolerance = 1e-5};

@@ -76,9 +76,9 @@ function shoot(chicane: Chicane, settings: Partial<Settings>, shot: Shot): Run {
 export const divingBlade: Experiment = {
   title: 'Diving blade',
   about:
-    'A 1 mm blade is driven into a floor with no thickness, which its tip all but touches. The core sphere keeps it from ' +
-    'passing through; only the sink bound keeps it from sinking in. The squares are 1 cm.',
-  dial: { label: 'Speed, m/s', choices: [30, 5, 120] },
+    'A 1 mm blade slides down a slope of 25 degrees onto the floor, which is the same surface to the sweep. The core sphere ' +
+    'keeps it from passing through; only the sink bound keeps it from sinking in. The squares are 1 cm.',
+  dial: { label: 'Speed, m/s', choices: [30, 60, 120] },
   chart: 'Depth in the floor, mm',
   rival: 'core-fixed',
   budget: 64,
@@ -87,17 +87,19 @@ export const divingBlade: Experiment = {
 
   run(chicane, settings, speed) {
     const half = { x: 0.03, y: 0.0005, z: 0.01 };
-    const tilt = 1.2;
-    const position = { ...ZERO, y: half.x * Math.sin(tilt) + 0.0015 };
-    const rotation = { ...ZERO, z: Math.sin(tilt / 2), w: Math.cos(tilt / 2) };
-    const points = [-9, 0, -9, -9, 0, 9, 9, 0, 9, 9, 0, -9];
+    const tilt = (25 * Math.PI) / 180;
+    const onSlope = (x: number, y: number, z: number) => new Vector3(x, y, z).applyAxisAngle(new Vector3(0, 0, 1), -tilt);
+    const rotation = { ...ZERO, z: -Math.sin(tilt / 2), w: Math.cos(tilt / 2) };
+    const edge = (z: number) => [...onSlope(-0.15, 0, z), 0, 0, z, 20, 0, z];
+    const points = [...edge(-9), ...edge(9)];
+    const indices = [0, 3, 4, 0, 4, 1, 1, 4, 5, 1, 5, 2];
     const things: Thing[] = [
       {
-        body: { position, rotation, velocity: { ...ZERO, y: -speed } },
+        body: { position: { ...onSlope(-0.07, half.y, 0) }, rotation, velocity: { ...onSlope(speed, 0, 0) } },
         collider: { shape: { type: 'box', half }, mass: 0.005 },
         look: { color: BLADE_COLOUR },
       },
-      { body: { type: 'fixed' }, collider: { shape: { type: 'mesh', points, indices: [0, 1, 2, 0, 2, 3] } }, look: GLASS },
+      { body: { type: 'fixed' }, collider: { shape: { type: 'mesh', points, indices } }, look: GLASS },
     ];
     return shoot(chicane, settings, { frames: 8, things, inward: new Vector3(0, -1, 0), barrier: () => 0, level: 0 });
   },
