@@ -109,7 +109,7 @@ export const spinningBlade: Experiment = {
   title: 'Spinning blade',
   about:
     'A spinning blade is thrown at a moving 2 mm plate, which its tip all but touches. A policy that sweeps only the core ' +
-    'sphere of such a pair lets the tip cut through. The squares are 1 cm.',
+    'sphere of such a pair lets the other end cut through. The squares are 1 cm.',
   dial: { label: 'Spin, rad/s', choices: [20, 50, 200] },
   chart: 'Depth in the plate, mm',
   rival: 'core',
@@ -119,9 +119,10 @@ export const spinningBlade: Experiment = {
 
   run(chicane, settings, spin) {
     const material = { friction: 0 };
+    const rotation = { ...ZERO, y: Math.sin(0.6), w: Math.cos(0.6) };
     const things: Thing[] = [
       {
-        body: { position: { ...ZERO, x: -0.0425 }, velocity: { ...ZERO, x: 5 }, spin: { ...ZERO, y: spin } },
+        body: { position: { ...ZERO, x: -0.0216 }, rotation, velocity: { ...ZERO, x: 5 }, spin: { ...ZERO, y: spin } },
         collider: { shape: { type: 'box', half: { x: 0.04, y: 0.0005, z: 0.005 } }, mass: 0.005, material },
         look: { color: BLADE_COLOUR },
       },
