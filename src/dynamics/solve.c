@@ -9,10 +9,6 @@
 /* In allowed linear errors a substep: how exactly overlaps are pushed out. */
 #define PUSH_RESIDUAL 0.5
 
-/* In a tangle, every push out of one overlap deepens another, which the sweep forbids. After this
- * many tries the bodies go on unpushed, or else their island would stand still for ever. */
-enum { MOST_STALLS = 8 };
-
 static uint32_t group_leader(assembly_run *runs, uint32_t assembly) {
     while (runs[assembly].group != assembly) {
         runs[assembly].group = runs[runs[assembly].group].group;
@@ -205,6 +201,7 @@ static void solve_group(island *place, uint32_t leader) {
         take_change(place, assembly);
         chi_change_velocities(place, assembly);
     }
+    /* In a tangle, every push out of one overlap deepens another, which the sweep forbids. */
     if (place->stalls < MOST_STALLS && needs_push(&task)) {
         push_apart(place, leader, &task);
     }

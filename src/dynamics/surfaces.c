@@ -87,6 +87,12 @@ static bool hides(const gathering *work, const touch *cover, const touch *found)
            height_over(found, plane) <= work->tolerance;
 }
 
+/* A needle's tip can slip through a seam and catch behind the next triangle. That face's contact then never answers the
+ * hit, so once the island has stalled, the hit is taken as the sweep saw it. */
+static bool is_snagged(const gathering *work, const touch *found) {
+    return found->confirmed && work->place->stalls >= MOST_STALLS;
+}
+
 /* A confirmed triangle is never dropped. If it was met at a hidden edge, it is met by its face. */
 static void hide(const gathering *work, touch *found) {
     for (const touch *cover = work->touches; cover < work->touches + work->count; cover++) {
@@ -147,7 +153,7 @@ static void view(const gathering *work, touch *found, underside *below) {
         found->kind = TOUCH_DROPPED;
         return;
     }
-    bool exact = chi_patch_on_face(work->shape, &found->face, below, &found->patch);
+    bool exact = chi_patch_on_face(work->shape, &found->face, below, &found->patch) && !is_snagged(work, found);
     if (exact && below->plane.separation < -FACE_DEPTH && only_grazes(work, found)) {
         exact = false;
         found->patch.count = 0;
@@ -231,7 +237,7 @@ static void finish(gathering *work) {
         }
     }
     for (touch *found = work->touches; found < end && work->count > 1; found++) {
-        if (found->kind != TOUCH_DROPPED) {
+        if (found->kind != TOUCH_DROPPED && !is_snagged(work, found)) {
             hide(work, found);
         }
     }

@@ -128,3 +128,9 @@ test('every command has help, and a place in the manual and in docs/commands.md'
   }
   assert.match(run(['--version']).stdout, /^chicane \d+\.\d+\.\d+\nphysics \S+\n$/);
 });
+
+test('a needle whose tip has caught behind a seam comes free', () => {
+  const { stops, deepest_sink_m: deepest } = sim(['tests/samples/scenes/snagged-needle.json']);
+  assert.equal(stops, 0);
+  assert.ok(deepest < 0.0005);
+});
