@@ -93,12 +93,16 @@ bool chi_sweep_by_policy(const chi_settings *settings, const pair_sweep *pair, d
     if (pair->fixed) {
         sweep_hit deep;
         bool found = chi_sweep(&pair->moving, -error, until, pair->hint, &deep);
+        /* Until it hits, the full shape gets no deeper than the allowed error or than it starts. */
+        bool exposed = core_clearance(pair->moving.a.shape, start_depth(pair)) < start_depth(pair);
         if (found && !is_same_surface(settings, pair, deep.gap.normal)) {
             stop_before(&pair->moving, &deep, SWEPT_FULL, result);
+            if (exposed) {
+                (void)sweep_cores(settings, pair, false, result->time, result);
+            }
             return true;
         }
-        /* With no hit, the full shape gets no deeper than the allowed error or than it starts. */
-        if (!found && core_clearance(pair->moving.a.shape, start_depth(pair)) == start_depth(pair)) {
+        if (!found && !exposed) {
             return false;
         }
     }

@@ -137,7 +137,8 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
         chi_set_pushing_row(set, filled, row, point->separation, velocity);
         set->approach = most(set->approach, -filled->excess.at[row]);
         if (contact->lift > 0) {
-            double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move, PUSH_SPEED);
+            double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move,
+                                 chi_lift_speed(set->place, set->place->model->parts[contact->part].assembly));
             filled->push[row] = filled->alarm[row] = (float)most(speed, filled->push[row]);
         }
         if (restitution > 0) {

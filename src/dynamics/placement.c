@@ -83,6 +83,11 @@ double chi_fastest_turn_rate(const island *place, uint32_t assembly) {
     return root + fastest;
 }
 
+double chi_lift_speed(const island *place, uint32_t assembly) {
+    return most(PUSH_SPEED,
+                MOVE_ROTATION * chi_fastest_turn_rate(place, assembly) * place->model->assemblies[assembly].radius);
+}
+
 /* From the part up: each turning frame adds a centripetal and a Coriolis term. */
 static void bound_motion(const island *place, const model_assembly *plan, const model_part *part, double spin,
                          part_run *run) {

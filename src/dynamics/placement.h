@@ -17,6 +17,9 @@ double chi_root_turn_rate(const model_assembly *plan, const mat3 *axes, vec3 spi
 /* rad/s: the same for its fastest link, at the state's velocities. A rotor that touches nothing counts for less. */
 double chi_fastest_turn_rate(const island *place, uint32_t assembly);
 
+/* m/s: the fastest that it is lifted off a contact. One that turns fast curves into it faster than PUSH_SPEED. */
+double chi_lift_speed(const island *place, uint32_t assembly);
+
 /* Sets the velocities of the next move, which is `place->move` long, and what follows from them. */
 void chi_aim(island *place, uint32_t assembly);
 

@@ -154,7 +154,7 @@ static double push_share(const island *place, uint32_t assembly, spatial push) {
     for (uint32_t i = 1; i < plan->links.count; i++) {
         fastest += fabs(place->worker->whitened[hinge_freedom(i)]) * place->model->links[plan->links.first + i].radius;
     }
-    return is_finite(fastest) ? least(4 * PUSH_SPEED / (fastest + 1e-30), 1) : 0;
+    return is_finite(fastest) ? least(4 * chi_lift_speed(place, assembly) / (fastest + 1e-30), 1) : 0;
 }
 
 /* The push moves bodies along with their velocities, and so is swept, but it never adds to them. */

@@ -134,3 +134,10 @@ test('a needle whose tip has caught behind a seam comes free', () => {
   assert.equal(stops, 0);
   assert.ok(deepest < 0.0005);
 });
+
+test('under policy 2 the core of a sheet that is 10 mm into a bend stays inside it', () => {
+  const trace = join(folder, 'sheet.csv');
+  sim(['tests/samples/scenes/sunken-sheet.json', '--trace', trace]);
+  const [, , x, , z] = readFileSync(trace, 'utf8').trim().split('\n').at(-1).split(',').map(Number);
+  assert.ok(Math.hypot(x, z + 2) < 2, `it is at ${x}, ${z}`);
+});

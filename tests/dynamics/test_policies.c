@@ -1,5 +1,6 @@
 /* What tells each CCD policy from the next. */
 #include "base/trigonometry.h"
+#include "support/dice.h"
 #include "support/rig.h"
 
 static rig open_under(chi_ccd_policy policy, uint32_t budget, chi_settings settings) {
@@ -130,7 +131,27 @@ TEST(the_surface_test_tells_a_wall_from_the_floor_of_its_group) {
     }
 }
 
-RUN_TESTS(cmocka_unit_test(on_a_small_budget_policy_0_loses_more_time_than_1),
+/* The tip of a rod that spins this fast curves into the floor at 10^5 m/s^2. */
+TEST(a_whirling_rod_loses_no_time) {
+    dice random = {1};
+    for (int round = 0; round < 40; round++) {
+        rig scene = open_under(CHI_CCD_BOUNDED_SINK, 64, chi_default_settings());
+        rig_add_panel(&scene, add_bare_body(&scene, body_at(CHI_BODY_FIXED, ZERO)), ZERO, mul(X_AXIS, 50),
+                      mul(Z_AXIS, 50), chi_default_collider_def());
+        chi_body_def def = thrown(VEC(0, 0.05, 0), VEC(100, roll(&random, -60, -5), 0));
+        def.rotation = chi_quat_about(unit(roll_vector(&random, 1)), roll(&random, 0, PI));
+        def.spin = rotate(def.rotation, VEC(roll(&random, 500, 3000), 15000, 0));
+        rig_add(&scene, def, drum(0.001, roll(&random, 0.005, 0.03), 0.01));
+        rig_start(&scene);
+        rig_run(&scene, 2);
+        assert_int_equal(scene.stops, 0);
+        expect_at_most(scene.deepest_sink, 0.0003);
+        rig_close(&scene);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(a_whirling_rod_loses_no_time),
+          cmocka_unit_test(on_a_small_budget_policy_0_loses_more_time_than_1),
           cmocka_unit_test(on_the_default_budget_no_policy_loses_time),
           cmocka_unit_test(policy_1_lets_a_spinning_blade_into_a_moving_plate_and_2_does_not),
           cmocka_unit_test(policy_2_sinks_deeper_than_3),
