@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "base/creation.h"
 #include "base/float_mode.h"
 #include "dynamics/compile.h"
 #include "dynamics/glide.h"
@@ -225,10 +225,10 @@ chi_model *chi_builder_build(const chi_builder *builder, chi_error *error) {
     if (chi_builder_check(builder, error) != CHI_OK) {
         return NULL;
     }
-    arena memory = chi_arena(&builder->memory.allocator);
-    chi_model *model = ARENA_NEW(&memory, chi_model, 1);
+    arena memory;
+    chi_model *model =
+        chi_begin_object("the builder", builder, sizeof *model, &builder->memory.allocator, &memory, error);
     if (!model) {
-        (void)chi_out_of_memory(error);
         return NULL;
     }
     model->memory = memory;
