@@ -86,12 +86,12 @@ static uint32_t share_islands(const chi_world *world) {
     uint64_t tasks = total / LEAST_TASK_PARTS < work->host.count ? total / LEAST_TASK_PARTS : work->host.count;
     uint32_t count = 0;
     uint64_t given = 0;
-    atomic_init(&work->workers[0].next_island, 0);
+    atomic_store_explicit(&work->workers[0].next_island, 0, memory_order_relaxed);
     for (uint32_t i = 0; i + 1 < work->island_count && count + 1 < tasks; i++) {
         given += island_parts(world, i);
         if (given * tasks >= total * (count + 1)) {
             work->workers[count++].island_end = i + 1;
-            atomic_init(&work->workers[count].next_island, i + 1);
+            atomic_store_explicit(&work->workers[count].next_island, i + 1, memory_order_relaxed);
         }
     }
     work->workers[count].island_end = work->island_count;
