@@ -1,57 +1,33 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { getHeapStatistics } from 'node:v8';
+import { fileURLToPath } from 'node:url';
 
 import { load } from 'chicane';
 
 import { ballsOverFloor, range, refuses, run, trackSource } from './support.mjs';
 
-/** Live bytes on the JavaScript side. */
-function heapBytes() {
-  globalThis.gc();
-  return process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
-}
+// V8's compilers and background sweeper change the size of the heap at moments of their own. Without them, and with
+// room for a round's garbage, the counts are the same in every run.
+const STEADY_HEAP = ['--single-threaded', '--no-opt', '--no-sparkplug', '--no-flush-bytecode', '--min-semi-space-size=16'];
 
-function rollbackRound(world) {
-  const [snapshot, poses] = [new Uint8Array(world.snapshotCapacity), world.readPoses()];
-  return () => {
-    const saved = world.save(snapshot);
-    world.step();
-    world.restore(saved);
-    world.readPoses(poses);
-  };
+function countHeap(bodies, rounds) {
+  const script = fileURLToPath(new URL('count-heap.mjs', import.meta.url));
+  return JSON.parse(execFileSync(process.execPath, ['--expose-gc', ...STEADY_HEAP, script, bodies, rounds]));
 }
 
 // As reported in dimforge/rapier#990.
-test('100,000 rounds of save, step, restore and reading poses leave memory flat', async () => {
-  const chicane = await load();
-  const round = rollbackRound(ballsOverFloor(chicane, 4));
-  range(2000).forEach(round);
-  const [moduleBefore, heapBefore] = [chicane.memoryBytes, heapBytes()];
-  for (let i = 0; i < 100_000; i++) {
-    round();
-  }
-  assert.equal(chicane.memoryBytes, moduleBefore);
-  assert.ok(heapBytes() - heapBefore < 500_000, 'the heap grew by more than 5 bytes a round');
+test('100,000 rounds of save, step, restore and reading poses leave memory flat', () => {
+  const { growth } = countHeap(4, 100_000);
+  assert.equal(growth.module, 0);
+  assert.ok(growth.heap < 100_000, `the heap grew by ${growth.heap} bytes`);
 });
 
-test('such a round makes no object for each body', async () => {
-  const chicane = await load();
-  // The least of several samples is one in which the collector did not run.
-  const garbageOfRound = (bodies) => {
-    const round = rollbackRound(ballsOverFloor(chicane, bodies));
-    const samples = range(6).map(() => {
-      globalThis.gc();
-      const before = getHeapStatistics().used_heap_size;
-      range(10).forEach(round);
-      return (getHeapStatistics().used_heap_size - before) / 10;
-    });
-    return Math.min(...samples.filter((bytes) => bytes > 0));
-  };
-  const [few, many] = [garbageOfRound(1), garbageOfRound(1001)];
-  // A round's own garbage varies by a few kilobytes with how far it has been optimised; the smallest object has 12 bytes.
-  assert.ok((many - few) / 1000 < 8, `${few} bytes with 1 body, and ${many} with 1,001`);
+test('such a round makes no object for each body', () => {
+  const [few, many] = [countHeap(1, 0), countHeap(1001, 0)];
+  assert.ok(few.round > 0 && many.round - few.round < 1000, `${few.round} bytes with 1 body, and ${many.round} with 1,001`);
+  assert.ok(many.objectForEachBody - few.objectForEachBody > 12_000, 'the count would show such objects');
 });
 
 test('everything goes on working after the memory has grown', async () => {
@@ -105,13 +81,17 @@ test("a world's peer can act on it after it has been disposed, until the peer is
   refuses(() => given.getBody(1), 'argument', /disposed/);
 });
 
-test('what is forgotten is freed', async () => {
+test('what is forgotten is freed', { timeout: 60_000 }, async (t) => {
   const chicane = await load();
   const forget = async () => {
-    ballsOverFloor(chicane, 50);
-    await setImmediate();
-    globalThis.gc();
-    await setImmediate();
+    let collected = false;
+    const watch = new FinalizationRegistry(() => (collected = true));
+    watch.register(ballsOverFloor(chicane, 50), null, watch);
+    while (!collected) {
+      globalThis.gc();
+      await setImmediate(null, { signal: t.signal });
+    }
+    watch.unregister(watch);
   };
   const empty = chicane.memoryBytes;
   await forget();
