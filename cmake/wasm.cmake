@@ -23,12 +23,13 @@ function(chicane_add_module name)
 endfunction()
 
 # Browsers download this code. The physics step is optimised for speed, and the rest for size; the results are the same.
-# -O3, loop strength reduction, and unrolling outside the kernels add bytes and no speed: the browser compiles once more.
+# The browser compiles once more, so -O3, loop strength reduction, and, outside the kernels, unrolling, vectorised loops
+# and eager inlining add far more bytes than speed.
 function(chicane_optimise level)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
   set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS "${level};-mllvm;-disable-lsr")
 endfunction()
-chicane_optimise("-O2;-fno-unroll-loops" src/*.c)
+chicane_optimise("-O2;-fno-unroll-loops;-fno-vectorize;-mllvm=-inline-threshold=130" src/*.c)
 chicane_optimise(-O2 src/*.kernel.c)
 chicane_optimise(
   -Oz js/native/*.c src/import/*.c src/present/*.c src/race/*.c src/track/*.c

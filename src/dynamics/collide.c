@@ -12,6 +12,7 @@ manifold *chi_add_manifold(island *place, uint32_t part, uint32_t other, uint32_
     added->material = material;
     added->next = run->first_manifold;
     added->on_face = false;
+    added->leaves_face = false;
     added->confirmed = false;
     added->lift = 0;
     added->remembered = false;

@@ -69,6 +69,9 @@ vec3 chi_guess_normal(const island *place, uint32_t part, uint32_t other, vec3 o
 /* Matches an assembly's manifolds with the contacts in its state. */
 void chi_recall_contacts(island *place, uint32_t assembly);
 
+/* Adds to each manifold the facet that its part would gently run into in the next `place->move`. */
+void chi_foresee_bends(island *place);
+
 /* Makes the velocities agree with contacts, limits and motors for the next `place->move`. */
 void chi_solve(island *place);
 

@@ -19,6 +19,7 @@ static double longest_move(const island *place, double time) {
 static void settle_velocities(island *place) {
     chi_collide(place);
     place->move = longest_move(place, place->left);
+    chi_foresee_bends(place);
     chi_solve(place);
     EACH_MEMBER(assembly, place) { chi_remember_contacts(place, assembly); }
     place->move = longest_move(place, place->move);

@@ -138,8 +138,7 @@ uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, boo
         bounds region = bounds_grow(seen_boxes[0], probe.reach);
         twigs = (range){place->twig_count, find_twigs(triangles, &region, place->worker->twigs + place->twig_count)};
     }
-    return CALL_KERNEL(triangles->avx2, chi_tree_probe_kernel, triangles, &probe, place->worker->twigs + twigs.first,
-                       twigs.count, place->worker->finds);
+    return probe_twigs(place, triangles, &probe, twigs);
 }
 
 bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach) {

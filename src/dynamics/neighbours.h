@@ -13,8 +13,13 @@ transform chi_obstacle_now(const island *place, const model_obstacle *obstacle);
  * `time`: either the solid ones or the sensors. */
 void chi_find_neighbours(island *place, const bounds *region, double time, bool sensors);
 
-/* Fills the worker's finds for a part and a mesh, and returns how many there are. Unless
- * `moving`, the part stays where it is and only `near` is set. */
+/* Fills the worker's finds from some of its twigs, and returns how many there are. */
+static inline uint32_t probe_twigs(const island *place, const tree *triangles, const tree_probe *probe, range twigs) {
+    return CALL_KERNEL(triangles->avx2, chi_tree_probe_kernel, triangles, probe, place->worker->twigs + twigs.first,
+                       twigs.count, place->worker->finds);
+}
+
+/* The same for a part and a mesh. Unless `moving`, the part stays where it is and only `near` is set. */
 uint32_t chi_probe_mesh(island *place, uint32_t part, const neighbour *mesh, bool moving);
 
 /* Whether a convex obstacle may come within `reach` of a box. */

@@ -47,10 +47,11 @@ typedef struct manifold {
     uint32_t next;        /* the part's next manifold */
     uint32_t material;    /* the other's */
     bool on_face, confirmed;
-    double lift;     /* of the hit that confirmed it */
-    bool remembered; /* `memory` came from the state */
-    bool armed;      /* it goes to the solver; otherwise it only makes the pair persistent */
-    bool loaded;     /* the last solve pushed on it */
+    bool leaves_face; /* at its present velocity, the part passes an edge of its triangle in this substep */
+    double lift;      /* of the hit that confirmed it */
+    bool remembered;  /* `memory` came from the state */
+    bool armed;       /* it goes to the solver; otherwise it only makes the pair persistent */
+    bool loaded;      /* the last solve pushed on it */
     contact_state memory;
     uint32_t next_in_group;
     double lowest; /* m: the least that the part's underside is along the normal, in the move being swept */

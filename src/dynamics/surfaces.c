@@ -127,6 +127,9 @@ static void cluster(const gathering *work, const touch *found) {
             return;
         }
         joined->patch = found->patch;
+        vec3 velocity = place->state->roots[place->model->parts[work->part].assembly].velocity;
+        joined->leaves_face =
+            !found->shape && edges_passed(&found->face, add_scaled(nearest(found)->point, velocity, place->left));
     } else {
         if (nearest(found)->separation < deepest(joined)->separation) {
             joined->other = found->collider;

@@ -12,6 +12,14 @@
 #define CLUSTER_COSINE 0.95
 /* Normals within a degree are the same normal. */
 #define SAME_NORMAL_COSINE 0.99985
+/* And those within a twelfth of a degree are of one plane. */
+#define FLUSH_COSINE 0.999999
+
+/* A facet that is grazed at 6 degrees or less is solved before it is reached. Taken in two substeps, a bend can cost as
+ * little as half the speed that a hit would, and here that difference is 0.3% of the speed. */
+#define GENTLE_SINE 0.105
+/* m: the furthest that such a facet's plane may be. The part cuts the corner by no more than this. */
+#define BEND_REACH 4e-3
 
 /* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
 #define MOVE_ROTATION 0.25
