@@ -91,11 +91,12 @@ static void collide_confirmed_pair(island *place, const hit *confirmed) {
 
 /* A contact with a gap stands for a plane without end. So that a near miss gives no impulse, it
  * goes to the solver only if it touches, lasts from before, or has been confirmed by a sweep.
+ * A face that the part is about to leave is near enough only if it touches.
  * Where no sweep would stop a part short of its core, a face that it is over has to. */
 static void arm(const island *place, manifold *contact) {
     const chi_settings *settings = &place->model->settings;
     bool core_only = settings->ccd_policy == CHI_CCD_CORE || settings->ccd_policy == CHI_CCD_CORE_FIXED;
-    double errors = contact->on_face ? FACE_TOUCH_ERRORS : 1;
+    double errors = contact->on_face && !contact->leaves_face ? FACE_TOUCH_ERRORS : 1;
     errors = contact->remembered ? RELEASE_ERRORS : errors;
     contact->armed = contact->confirmed || (core_only && contact->on_face) ||
                      deepest(contact)->separation <= errors * settings->linear_error;

@@ -81,7 +81,7 @@ static void expect_straight_on(strip *road, double speed) {
 
 TEST(a_facet_that_is_not_in_the_way_gives_no_impulse) {
     dice random = {4};
-    for (int round = 0; round < 80; round++) {
+    for (int round = 0; round < 200; round++) {
         double angle = roll(&random, 1, 6) * DEGREE;
         strip road = open_strip(weightless());
         add_facet(&road, 0, roll(&random, 0.1, 0.2), 0, ice());
@@ -92,7 +92,7 @@ TEST(a_facet_that_is_not_in_the_way_gives_no_impulse) {
         } else if (round % 4 == 1) { /* a ramp beside the path */
             middle = 0.003 + RADIUS + 0.05 + 1e-4;
         } else if (round % 4 == 2) { /* one that ends just under it */
-            road.end.y -= 0.1 * sin(angle) + 6e-4;
+            road.end.y -= 0.1 * sin(angle) + 1e-4;
         } else { /* one that the filters rule out */
             surface.filter.mask = 0;
         }
