@@ -12,9 +12,27 @@ enum { CAR_MAX_TRIANGLES = 200000, CAR_MAX_MESHES = 1024 };
 static const char *const ROLE_WORDS[] = {"chassis", "wheel", "roller", "blade", "launcher", "visual"};
 enum { ROLE_VISUAL = COUNT_OF(ROLE_WORDS) - 1 };
 
-static const char *const KEYS[] = {
-    "role",   "mass",  "material",    "friction",        "restitution",       "colour", "color", "round",
-    "torque", "speed", "projectiles", "projectile_mass", "projectile_radius", "reload", "ignore"};
+#define SOLIDS ((1U << ROLE_VISUAL) - 1)
+#define SPINNERS (1U << CAR_WHEEL | 1U << CAR_ROLLER | 1U << CAR_BLADE)
+
+static const tag_use KEYS[] = {
+    {"role", ~0U, true},
+    {"ignore", ~0U, true},
+    {"mass", SOLIDS, true},
+    {"material", SOLIDS, true},
+    {"friction", SOLIDS, true},
+    {"restitution", SOLIDS, true},
+    {"colour", ~0U, true},
+    {"color", ~0U, true},
+    {"round", SPINNERS, true},
+    {"torque", 1U << CAR_WHEEL | 1U << CAR_BLADE, false},
+    {"speed", 1U << CAR_BLADE | 1U << CAR_LAUNCHER, false},
+    {"projectiles", 1U << CAR_LAUNCHER, false},
+    {"projectile_mass", 1U << CAR_LAUNCHER, false},
+    {"projectile_radius", 1U << CAR_LAUNCHER, false},
+    {"reload", 1U << CAR_LAUNCHER, false},
+};
+_Static_assert(COUNT_OF(KEYS) <= MOST_TAG_USES, "too many keys");
 
 /* A node's tags, with those that it inherits within its part. */
 typedef struct node_tags {
@@ -129,6 +147,16 @@ static chi_status read_surface(const car_reader *reader, uint32_t index) {
     return read_colour(reader, index);
 }
 
+static void check_keys(const car_reader *reader, uint32_t index) {
+    const node_tags *tags = &reader->tags[index];
+    bool has_role = tags->role != CHI_NONE;
+    tag_holder holder = {&reader->model->nodes[index], has_role ? tags->role : ROLE_VISUAL,
+                         has_role ? ROLE_WORDS[tags->role] : "none", tags->part == index};
+    if (!tags->ignored) {
+        chi_tags_check_keys(reader->model, &holder, KEYS, COUNT_OF(KEYS));
+    }
+}
+
 static chi_status read_nodes(const car_reader *reader) {
     const gltf *model = reader->model;
     uint64_t triangles = 0;
@@ -136,8 +164,8 @@ static chi_status read_nodes(const car_reader *reader) {
     for (uint32_t i = 0; i < model->scene_count; i++) {
         uint32_t index = model->scene[i];
         const gltf_node *node = &model->nodes[index];
-        chi_tags_check_keys(model, node, KEYS, COUNT_OF(KEYS));
         CHI_TRY(read_role(reader, index));
+        check_keys(reader, index);
         if (!is_solid(&reader->tags[index])) {
             continue;
         }

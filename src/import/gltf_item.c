@@ -98,6 +98,14 @@ chi_status chi_gltf_whole(const gltf_item *item, const char *key, bool required,
     return json || required ? chi_gltf_index(item, json, key, limit, value) : CHI_OK;
 }
 
+chi_status chi_gltf_array(const gltf_item *item, const char *key, const json_value **array) {
+    const json_value *json = chi_json_get(item->json, key);
+    *array = json_is(json, JSON_NULL) ? NULL : json;
+    return !*array || json_is(json, JSON_ARRAY)
+               ? CHI_OK
+               : chi_gltf_refuse(item, "\"%s\" is %s, not an array", key, chi_json_type_name(json));
+}
+
 chi_status chi_gltf_each(gltf *model, const char *key, const char *kind, gltf_reader read, void *context,
                          chi_error *error) {
     const json_value *list = gltf_list(model, key);

@@ -8,7 +8,8 @@ enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 enum { MOST_WEIGHTS = 1024, MOST_ACTIVE_TARGETS = 8 };
 
 static chi_status read_targets(const gltf_item *item, gltf_primitive *primitive) {
-    const json_value *targets = chi_json_get(item->json, "targets");
+    const json_value *targets = NULL;
+    CHI_TRY(chi_gltf_array(item, "targets", &targets));
     primitive->target_count = json_length(targets);
     if (!primitive->target_count) {
         return CHI_OK;
@@ -50,12 +51,13 @@ static chi_status read_primitive(const gltf_item *item, gltf_primitive *primitiv
 
 static chi_status read_mesh(const gltf_item *item, void *meshes) {
     gltf_mesh *mesh = (gltf_mesh *)meshes + item->index;
-    const json_value *primitives = chi_json_get(item->json, "primitives");
+    const json_value *primitives = NULL;
+    CHI_TRY(chi_gltf_array(item, "primitives", &primitives));
     if (json_length(primitives) > GLTF_MAX_ITEMS) {
         return chi_fail(item->error, CHI_ERROR_LIMIT, "mesh %u has more primitives than the limit of 262,144",
                         item->index);
     }
-    mesh->weights = chi_json_get(item->json, "weights");
+    CHI_TRY(chi_gltf_array(item, "weights", &mesh->weights));
     mesh->primitives = ARENA_RESERVE(&item->model->memory, gltf_primitive, json_length(primitives));
     if (!mesh->primitives) {
         return chi_out_of_memory(item->error);
@@ -111,7 +113,7 @@ chi_status chi_gltf_read_placement(const gltf_item *item) {
         return CHI_OK;
     }
     const gltf_mesh *mesh = &storage->meshes[node->mesh];
-    placement->weights = chi_json_get(item->json, "weights");
+    CHI_TRY(chi_gltf_array(item, "weights", &placement->weights));
     placement->weights = placement->weights ? placement->weights : mesh->weights;
     if (json_length(placement->weights) > MOST_WEIGHTS) {
         return chi_fail_at_node(item->error, CHI_ERROR_LIMIT, node,

@@ -2,6 +2,8 @@
 #include "base/trigonometry.h"
 #include "import/gltf_storage.h"
 
+#include <string.h>
+
 enum { NUMBERED_NAME_SIZE = 8 }; /* "#262143" */
 
 transform chi_gltf_compose(const double translation[3], const double rotation[4], const double scale[3]) {
@@ -37,6 +39,9 @@ static chi_status read_numbers(const gltf_item *item, const char *key, uint32_t 
 static chi_status read_transform(const gltf_item *item, void *nodes) {
     gltf_node *node = (gltf_node *)nodes + item->index;
     node->extras = chi_json_get(item->json, "extras");
+    if (strchr(json_text(node->extras, ""), ':')) {
+        chi_gltf_warn_at(item->model, node, "its extras are a string, not an object, so it has no tags");
+    }
     if (chi_json_get(item->json, "matrix")) {
         double m[16] = {0};
         CHI_TRY(read_numbers(item, "matrix", 16, m));
@@ -62,7 +67,8 @@ static chi_status read_links(const gltf_item *item, void *numbered_names) {
         chi_format(name, NUMBERED_NAME_SIZE, "#%u", item->index);
         node->name = name;
     }
-    const json_value *children = chi_json_get(item->json, "children");
+    const json_value *children = NULL;
+    CHI_TRY(chi_gltf_array(item, "children", &children));
     for (uint32_t i = 0; i < json_length(children); i++) {
         uint32_t child = 0;
         CHI_TRY(chi_gltf_index(item, json_item(children, i), "children", model->node_count, &child));
@@ -107,7 +113,8 @@ static chi_status list_roots(gltf *model, chi_error *error) {
     gltf_item scene = {model, "scene", 0, model->root, error};
     CHI_TRY(chi_gltf_whole(&scene, "scene", false, json_length(scenes), &scene.index));
     scene.json = json_item(scenes, scene.index);
-    const json_value *roots = chi_json_get(scene.json, "nodes");
+    const json_value *roots = NULL;
+    CHI_TRY(chi_gltf_array(&scene, "nodes", &roots));
     for (uint32_t i = 0; i < json_length(roots); i++) {
         uint32_t root = 0;
         CHI_TRY(chi_gltf_index(&scene, json_item(roots, i), "nodes", model->node_count, &root));

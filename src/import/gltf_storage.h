@@ -98,6 +98,8 @@ chi_status chi_gltf_whole(const gltf_item *item, const char *key, bool required,
 /* The same for a value that is at hand; `what` names it. */
 chi_status chi_gltf_index(const gltf_item *item, const json_value *json, const char *what, size_t limit,
                           uint32_t *value);
+/* An array, or NULL if the key is absent or null. */
+chi_status chi_gltf_array(const gltf_item *item, const char *key, const json_value **array);
 
 /* Calls `read` for each item of one of the root's lists. */
 typedef chi_status (*gltf_reader)(const gltf_item *item, void *context);

@@ -141,8 +141,8 @@ chi_status chi_tag_direction(const gltf_node *node, const char *key, vec3 *direc
     return CHI_OK;
 }
 
-void chi_tags_check_keys(const gltf *model, const gltf_node *node, const char *const *keys, size_t count) {
-    for (uint32_t i = 0; model->options.warn && i < json_members(node->extras) && i < MOST_CHECKED_KEYS; i++) {
+static void check_spelling(const gltf *model, const gltf_node *node, const char *const *keys, size_t count) {
+    for (uint32_t i = 0; i < json_members(node->extras) && i < MOST_CHECKED_KEYS; i++) {
         const char *key = json_key(node->extras, i);
         bool near = false;
         const char *nearest = chi_nearest_word(key, keys, count, &near);
@@ -154,6 +154,22 @@ void chi_tags_check_keys(const gltf *model, const gltf_node *node, const char *c
             chi_gltf_warn_at(model, node, "the tag \"%s\" is ignored: it is given twice", key);
         }
     }
+}
+
+void chi_tags_check_keys(const gltf *model, const tag_holder *holder, const tag_use *uses, size_t count) {
+    if (!model->options.warn || !json_members(holder->node->extras)) {
+        return;
+    }
+    const char *keys[MOST_TAG_USES];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = uses[i].key;
+        bool fits = uses[i].roles >> holder->role & 1U;
+        if (!(fits && (uses[i].inherited || holder->owns_role)) && chi_has_tag(holder->node, keys[i])) {
+            chi_gltf_warn_at(model, holder->node, "the tag \"%s\" does nothing on %s node of role \"%s\"", keys[i],
+                             fits ? "the child of a" : "a", holder->role_name);
+        }
+    }
+    check_spelling(model, holder->node, keys, count);
 }
 
 const named_material *chi_find_material(const char *name) {

@@ -20,8 +20,23 @@ chi_status chi_tag_word(const gltf_node *node, const char *key, const char *cons
 /* A unit vector, from three numbers or a word such as "x" or "-z". */
 chi_status chi_tag_direction(const gltf_node *node, const char *key, vec3 *direction, chi_error *error);
 
-/* Warns of each key that is a near miss of one of `keys`. Other keys belong to other tools. */
-void chi_tags_check_keys(const gltf *model, const gltf_node *node, const char *const *keys, size_t count);
+typedef struct tag_use {
+    const char *key;
+    unsigned roles; /* a bit for each role on whose own node it means something */
+    bool inherited; /* the nodes below may give it too */
+} tag_use;
+
+typedef struct tag_holder {
+    const gltf_node *node;
+    uint32_t role;
+    const char *role_name;
+    bool owns_role; /* it does not just take it from above */
+} tag_holder;
+
+enum { MOST_TAG_USES = 24 };
+
+/* Warns of each key that does nothing on this node, or is a near miss of a known one. Others belong to other tools. */
+void chi_tags_check_keys(const gltf *model, const tag_holder *holder, const tag_use *uses, size_t count);
 
 /* What the `material` tag can name. */
 typedef struct named_material {

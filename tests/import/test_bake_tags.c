@@ -99,6 +99,7 @@ TEST(likely_mistakes_are_warned_of) {
                               {"'role':'kinematic'", "stands still"},
                               {"'role':'decoration','period':1", "stands still"},
                               {"'role':'decoration','toughness':1", "will not break"},
+                              {"'role':'decoration','range':1", "it is no magnet"},
                               {"'role':'visual'", "nothing in the track is solid"},
                               {"", "there is no route"},
                               {"", "is the scale right?"}};
@@ -109,6 +110,15 @@ TEST(likely_mistakes_are_warned_of) {
         assert_true(maquette_warned(&model, cases[i][1]));
         maquette_release(&model);
     }
+}
+
+TEST(tags_in_a_string_are_warned_of) {
+    maquette model = {0};
+    maquette_box(&model, splat(-0.125), splat(0.125));
+    maquette_node(&model, "'name':'Box','extras':'role: wall'");
+    maquette_bake(&model);
+    assert_true(maquette_warned(&model, "node 'Box': its extras are a string"));
+    maquette_release(&model);
 }
 
 TEST(a_start_that_is_badly_placed_is_warned_of) {
@@ -250,7 +260,7 @@ RUN_TESTS(cmocka_unit_test(untagged_faces_get_friction_by_slope),
           cmocka_unit_test(untagged_nodes_belong_to_their_tagged_ancestor), cmocka_unit_test(tags_may_be_typed_loosely),
           cmocka_unit_test(bad_tags_name_the_node_and_the_fix), cmocka_unit_test(likely_mistakes_are_warned_of),
           cmocka_unit_test(the_route_comes_in_order_and_volumes_get_their_boxes),
-          cmocka_unit_test(options_are_folded_into_the_nodes),
+          cmocka_unit_test(options_are_folded_into_the_nodes), cmocka_unit_test(tags_in_a_string_are_warned_of),
           cmocka_unit_test(a_start_that_is_badly_placed_is_warned_of),
           cmocka_unit_test(a_wall_that_a_trigger_hides_is_warned_of),
           cmocka_unit_test(a_concave_entity_has_its_exact_mass_and_keeps_its_hollow),

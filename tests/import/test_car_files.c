@@ -238,6 +238,9 @@ TEST(likely_slips_are_warned_of) {
     assert_string_equal(warnings, "");
     retag_buggy("{\"buggy\":{\"mass\":90}}");
     assert_non_null(strstr(warnings, "masses are kilograms"));
+    retag_buggy("{\"buggy\":{\"torque\":1},\"hub\":{\"torque\":1}}");
+    assert_non_null(strstr(warnings, "\"torque\" does nothing on a node of role \"chassis\""));
+    assert_non_null(strstr(warnings, "\"torque\" does nothing on the child of a node of role \"wheel\""));
     describe(read_path(BUGGY, NULL, 5, NULL));
     assert_non_null(strstr(warnings, "is the scale right?"));
     retag_buggy("{\"wheel rear*\":{\"ignore\":true},\"wheel front l*\":{\"ignore\":true}}");

@@ -104,6 +104,10 @@ TEST(faults_name_the_item) {
                  {{.primitive = ",'extensions':{'KHR_draco_mesh_compression':{}}"}, "Draco"},
                  {{.node = ",'children':[0]", .root = ",'scenes':[{'nodes':[0]}]"}, "has a parent"},
                  {{.node = ",'name':'Gate','scale':[1,1]"}, "node 0 \"Gate\" at line 6: \"scale\" must be"},
+                 {{.node = ",'children':1"}, "node 0 at line 6: \"children\" is a number, not an array"},
+                 {{.node = ",'weights':{}"}, "\"weights\" is an object, not an array"},
+                 {{.primitive = ",'targets':{'POSITION':0}"}, "\"targets\" is an object, not an array"},
+                 {{.root = ",'scenes':[{'nodes':0}]"}, "\"nodes\" is a number, not an array"},
                  {{.root = ",'scene':1"}, "\"scene\" is 1"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         vec3 corners[3];

@@ -45,6 +45,9 @@ static void check_entity(const baker *bake, const track_entity *entity) {
         chi_gltf_warn_at(bake->model, node,
                          "it stands still: give it \"travel\", \"turn\" or the curve \"continuous\"");
     }
+    if (chi_has_tag(node, "range") && !chi_has_tag(node, "strength")) {
+        chi_gltf_warn_at(bake->model, node, "it is no magnet unless it has a \"strength\"");
+    }
     if (!entity->collider_count && !entity->magnet_count && entity->motion.curve == CHI_CURVE_NONE) {
         chi_gltf_warn_at(bake->model, node, "it has no solid triangles, so nothing can touch it");
     }

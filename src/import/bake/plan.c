@@ -10,48 +10,29 @@ static const char *const role_names[] = {"ground", "wall",  "decoration", "kinem
 #define SOLIDS ((1U << ROLE_VISUAL) - 1)
 #define ENTITIES (1U << ROLE_DECORATION | 1U << ROLE_KINEMATIC | 1U << ROLE_CONVEYOR)
 
-/* Each key, the roles on whose own node it means something, and whether the nodes below may give it too. */
-#define TRACK_KEYS(KEY)                                                                                                \
-    KEY("role", ~0U, true)                                                                                             \
-    KEY("ignore", ~0U, true)                                                                                           \
-    KEY("material", SOLIDS, true)                                                                                      \
-    KEY("friction", SOLIDS, true)                                                                                      \
-    KEY("restitution", SOLIDS, true)                                                                                   \
-    KEY("axis", ENTITIES, false)                                                                                       \
-    KEY("travel", ENTITIES, false)                                                                                     \
-    KEY("turn", ENTITIES, false)                                                                                       \
-    KEY("period", ENTITIES, false)                                                                                     \
-    KEY("phase", ENTITIES, false)                                                                                      \
-    KEY("curve", ENTITIES, false)                                                                                      \
-    KEY("speed", ENTITIES, false)                                                                                      \
-    KEY("destructible", ENTITIES, false)                                                                               \
-    KEY("toughness", ENTITIES, false)                                                                                  \
-    KEY("fragments", ENTITIES, false)                                                                                  \
-    KEY("mass", ENTITIES, false)                                                                                       \
-    KEY("strength", ENTITIES | 1U << ROLE_MAGNET, false)                                                               \
-    KEY("range", ENTITIES | 1U << ROLE_MAGNET, false)                                                                  \
-    KEY("order", 1U << ROLE_ROUTE, false)                                                                              \
-    KEY("width", 1U << ROLE_ROUTE, false)
-
-static void check_keys(const baker *bake, uint32_t index) {
-#define NAME_OF(name, roles, inherited) name,
-#define USE_OF(name, roles, inherited) {roles, inherited},
-    static const char *const names[] = {TRACK_KEYS(NAME_OF)};
-    static const struct {
-        unsigned roles;
-        bool inherited;
-    } uses[] = {TRACK_KEYS(USE_OF)};
-    const gltf_node *node = &bake->model->nodes[index];
-    const node_plan *plan = &bake->plans[index];
-    chi_tags_check_keys(bake->model, node, names, COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        bool fits = uses[i].roles >> plan->role & 1;
-        if ((!fits || (!uses[i].inherited && plan->owner != index)) && chi_has_tag(node, names[i])) {
-            chi_gltf_warn_at(bake->model, node, "the tag \"%s\" does nothing on %s node of role \"%s\"", names[i],
-                             fits ? "the child of a" : "a", role_names[plan->role]);
-        }
-    }
-}
+static const tag_use keys[] = {
+    {"role", ~0U, true},
+    {"ignore", ~0U, true},
+    {"material", SOLIDS, true},
+    {"friction", SOLIDS, true},
+    {"restitution", SOLIDS, true},
+    {"axis", ENTITIES, false},
+    {"travel", ENTITIES, false},
+    {"turn", ENTITIES, false},
+    {"period", ENTITIES, false},
+    {"phase", ENTITIES, false},
+    {"curve", ENTITIES, false},
+    {"speed", ENTITIES, false},
+    {"destructible", ENTITIES, false},
+    {"toughness", ENTITIES, false},
+    {"fragments", ENTITIES, false},
+    {"mass", ENTITIES, false},
+    {"strength", ENTITIES | 1U << ROLE_MAGNET, false},
+    {"range", ENTITIES | 1U << ROLE_MAGNET, false},
+    {"order", 1U << ROLE_ROUTE, false},
+    {"width", 1U << ROLE_ROUTE, false},
+};
+_Static_assert(COUNT_OF(keys) <= MOST_TAG_USES, "too many keys");
 
 /* An author who makes a plain node move or break means it to be an entity. */
 static chi_status implied_role(const gltf_node *node, uint32_t *role, chi_error *error) {
@@ -109,9 +90,8 @@ static chi_status plan_node(baker *bake, uint32_t index) {
         CHI_TRY(chi_bake_check_point(bake, index, node->world.origin));
     }
     plan->group = index;
-    if (bake->model->options.warn && json_members(node->extras)) {
-        check_keys(bake, index);
-    }
+    tag_holder holder = {node, plan->role, role_names[plan->role], plan->owner == index};
+    chi_tags_check_keys(bake->model, &holder, keys, COUNT_OF(keys));
     return role_is_solid(plan->role) ? read_surface(node, plan, bake->error) : CHI_OK;
 }
 
