@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { readOptions, refuse } from '../proving/lib/options.mjs';
 import { createRound } from './measure.mjs';
 import { cellsOf, machine, verdictOf, writePage } from './page.mjs';
 import { ROWS } from './rows.mjs';
@@ -14,25 +14,18 @@ const USAGE = `usage: run.mjs [options]   times Chicane beside Rapier and Jolt, 
 
 A missed target does not change the exit status: times depend on the machine and on what else it is doing.`;
 
-function readOptions() {
+function readRequest() {
   const text = (fallback) => ({ type: 'string', default: fallback });
-  const flag = { type: 'boolean' };
+  const { values, command } = readOptions(USAGE, { only: text(''), peers: text('run'), repeats: text('5'), write: { type: 'boolean' } });
+  let rows = [];
   try {
-    const { values } = parseArgs({ options: { only: text(''), peers: text('run'), repeats: text('5'), write: flag, help: flag } });
-    if (values.help) {
-      console.log(USAGE);
-      return process.exit(0);
-    }
-    const rows = ROWS.filter(({ id }) => new RegExp(values.only).test(id));
-    const whole = rows.length === ROWS.length && values.peers === 'run';
-    if (rows.length && ['run', 'reuse', 'skip'].includes(values.peers) && /^[1-9]\d*$/.test(values.repeats) && (whole || !values.write)) {
-      return { ...values, rows, repeats: Number(values.repeats) };
-    }
+    rows = ROWS.filter(({ id }) => new RegExp(values.only).test(id));
   } catch (error) {
     console.error(error.message);
   }
-  console.error(USAGE);
-  return process.exit(2);
+  const whole = rows.length === ROWS.length && values.peers === 'run';
+  const sound = rows.length && !command.length && ['run', 'reuse', 'skip'].includes(values.peers) && /^[1-9]\d*$/.test(values.repeats);
+  return sound && (whole || !values.write) ? { ...values, rows, repeats: Number(values.repeats) } : refuse(USAGE);
 }
 
 /** A machine's speed drifts, so a figure is only ever set against a limit of its own round. */
@@ -54,7 +47,7 @@ async function measureRows({ rows, repeats, peers }) {
 }
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const options = readOptions();
+const options = readRequest();
 const results = await measureRows(options);
 console.log(`${machine()}${options.peers === 'reuse' ? '; the peers\' times are from an earlier run' : ''}`);
 for (const row of results) {

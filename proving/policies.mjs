@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 // Checks that CCD policies 1 and 2 stand on their own, or writes the table that compares all four.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
 import { GATES } from './cases/index.mjs';
 import { run } from './engines/command.mjs';
 import { judge, runCase, selectCases, short } from './lib/judge.mjs';
 import { largest } from './lib/math.mjs';
+import { readOptions, refuse } from './lib/options.mjs';
 
 const USAGE = 'usage: policies.mjs [--seed N] [--table PAGE.md] -- PROGRAM [WORD...]';
 const BUDGETS = [64, 2];
@@ -23,7 +23,7 @@ const CORE_LIMITS = {
   'pressing': { sink_mm: 4.7 },
 };
 
-const { values, positionals: command } = parseArgs({ allowPositionals: true, options: { seed: { type: 'string', default: '1' }, table: { type: 'string' } } });
+const { values, command } = readOptions(USAGE, { seed: { type: 'string', default: '1' }, table: { type: 'string' } });
 const seed = Number(values.seed);
 const under = (policy, budget) => (scene) => run(scene, { command, flags: ['--ccd-policy', `${policy}`, '--ccd-budget', `${budget}`] });
 
@@ -59,8 +59,7 @@ function writeTable(page) {
 }
 
 if (!command.length || !Number.isInteger(seed)) {
-  console.error(USAGE);
-  process.exitCode = 2;
+  refuse(USAGE);
 } else if (values.table) {
   writeTable(values.table);
 } else {

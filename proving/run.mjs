@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { GATES } from './cases/index.mjs';
 import { judge, selectCases } from './lib/judge.mjs';
+import { readOptions, refuse } from './lib/options.mjs';
 
 const USAGE = `usage: run.mjs [options] -- PROGRAM [WORD...]   judge a program that has the sim command
        run.mjs [options] --peer rapier|jolt     judge a peer engine (after npm install)
@@ -18,10 +18,7 @@ const USAGE = `usage: run.mjs [options] -- PROGRAM [WORD...]   judge a program t
 
 const text = { type: 'string' };
 const list = { type: 'string', multiple: true, default: [] };
-const { values, positionals: command } = parseArgs({
-  allowPositionals: true,
-  options: { 'only': text, 'seed': text, 'peer': text, 'json': text, 'write-scenes': text, 'set': list, 'flag': list, 'verbose': { type: 'boolean' } },
-});
+const { values, command } = readOptions(USAGE, { 'only': text, 'seed': text, 'peer': text, 'json': text, 'write-scenes': text, 'set': list, 'flag': list, 'verbose': { type: 'boolean' } });
 const { only = '', verbose, peer } = values;
 const seed = Number(values.seed ?? 1);
 
@@ -41,6 +38,5 @@ if (values['write-scenes']) {
   }
   process.exitCode = results.length && results.every(({ faults }) => !faults.length) ? 0 : 1;
 } else {
-  console.error(USAGE);
-  process.exitCode = 2;
+  refuse(USAGE);
 }

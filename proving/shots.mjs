@@ -2,21 +2,19 @@
 // The random-shots gate at any size. A failing shot's scene is kept, so that it can be replayed.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { KINDS, randomShot, randomShots } from './cases/random-shots.mjs';
 import { run } from './engines/command.mjs';
 import { runCase, short } from './lib/judge.mjs';
 import { randomSource } from './lib/math.mjs';
+import { readOptions, refuse } from './lib/options.mjs';
+
+const USAGE = 'usage: shots.mjs [--count N] [--seed N] [--keep FOLDER] [--flag=WORD] -- PROGRAM [WORD...]';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
-const { values, positionals: command } = parseArgs({
-  allowPositionals: true,
-  options: { count: text('10000'), seed: text('1'), keep: text('build/shots'), flag: { type: 'string', multiple: true, default: [] } },
-});
+const { values, command } = readOptions(USAGE, { count: text('10000'), seed: text('1'), keep: text('build/shots'), flag: { type: 'string', multiple: true, default: [] } });
 const [count, seed] = [values.count, values.seed].map(Number);
 if (!command.length || !(count > 0) || ![count, seed].every(Number.isInteger)) {
-  console.error('usage: shots.mjs [--count N] [--seed N] [--keep FOLDER] [--flag=WORD] -- PROGRAM [WORD...]');
-  process.exit(2);
+  refuse(USAGE);
 }
 
 const random = randomSource(seed);
