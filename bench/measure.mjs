@@ -8,7 +8,7 @@ import { MODELS, costOf } from './bake.mjs';
 import { SCENES, wallShots, withoutEntities } from './work.mjs';
 
 const FOLDER = 'build/bench';
-const SHOT_RUNS = 3;
+const TRIES = 3;
 const PROGRAMS = {
   native: ['release', 'chicane_program', 'build/release/chicane'],
   plain: ['plain', 'chicane_program', 'build/plain/chicane'],
@@ -66,7 +66,14 @@ const lapErrorPercent = once((substeps) => {
 // Every run of a shot does the same work, so the quickest is the one that the system disturbed least.
 function worstFrame(scene) {
   const file = written('shot.json', JSON.stringify(scene));
-  return smallest(range(SHOT_RUNS).map(() => run('native', 'sim', file, '--json').step_max_us));
+  return smallest(range(TRIES).map(() => run('native', 'sim', file, '--json').step_max_us));
+}
+
+/** The median frame of one sim against that of another. They take turns, and again the quickest of each counts. */
+function ratioOf(...sims) {
+  const time = ([scene, name = 'native', ...flags]) => run(name, 'sim', sceneFile(scene), '--json', ...flags).step_p50_us;
+  const turns = range(TRIES).map(() => sims.map(time));
+  return smallest(turns.map(([first]) => first)) / smallest(turns.map(([, second]) => second));
 }
 
 async function runPeer(engine, scene, peers) {
@@ -94,6 +101,7 @@ export function createRound({ peers }) {
   return {
     sim,
     race,
+    ratio: ratioOf,
     peer: once((engine, scene) => (engine === 'jolt' ? runJolt(scene, peers) : runPeer(engine, scene, peers))),
     lapErrorPercent: () => lapErrorPercent(sim('lanes').substeps),
     bake: once((model, triangles) => costOf(program('native'), ['bake', trackSource(model, triangles), '-o', `${FOLDER}/baked.glb`])),

@@ -54,12 +54,12 @@ const HUGE = '500000-triangles';
 export const ROWS = [
   ...RACING.flatMap(racingRows),
   againstPeer('debris/64', '`debris`, 64 bodies, median frame', { scene: '64-bodies', engine: 'rapier', times: 15 }),
-  atMost('scaling/bodies', '640 bodies against 64', 'x', 12, (m) => median(m, '640-bodies') / median(m, '64-bodies')),
-  atMost('scaling/cars', '80 cars against 8', 'x', 12, (m) => median(m, '80-cars') / median(m, 'open')),
-  atMost('scaling/triangles', '500,000 triangles against 5,000', 'x', 1.3, (m) => median(m, HUGE) / median(m, '5000-triangles')),
+  atMost('scaling/bodies', '640 bodies against 64', 'x', 12, (m) => m.ratio(['640-bodies'], ['64-bodies'])),
+  atMost('scaling/cars', '80 cars against 8', 'x', 12, (m) => m.ratio(['80-cars'], ['open'])),
+  atMost('scaling/triangles', '500,000 triangles against 5,000', 'x', 1.3, (m) => m.ratio([HUGE], ['5000-triangles'])),
   {
     ...atMost('scaling/threads', '80 cars, gain of a second thread', 'x', 1.6, (m) =>
-      median(m, '80-cars') / median(m, '80-cars', 'native', '--threads', '2')),
+      m.ratio(['80-cars'], ['80-cars', 'native', '--threads', '2'])),
     bound: 'at least',
   },
   {
@@ -71,7 +71,7 @@ export const ROWS = [
   ...RACING.flatMap(snapshotRows),
   atMost('snapshot/huge/size', '500,000 triangles, snapshot', 'kB', 8, (m) => m.sim(HUGE).snapshot_bytes / 1e3),
   ...[...RACING, '64-bodies'].map((scene) =>
-    figure(`simd/${scene}`, `\`${scene}\`, gain of SIMD over plain C`, 'x', (m) => median(m, scene, 'plain') / median(m, scene)),
+    figure(`simd/${scene}`, `\`${scene}\`, gain of SIMD over plain C`, 'x', (m) => m.ratio([scene, 'plain'], [scene])),
   ),
   atMost('accuracy', '`lanes`, worst lap time against a converged run', '%', 1, (m) => m.lapErrorPercent()),
   ...['snowy', 'urban', 'jungle', 'works'].flatMap(trackRows),

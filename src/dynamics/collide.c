@@ -89,10 +89,9 @@ static void collide_confirmed_pair(island *place, const hit *confirmed) {
     }
 }
 
-/* A contact with a gap stands for a plane without end. So that a near miss gives no impulse, it
- * goes to the solver only if it touches, lasts from before, or has been confirmed by a sweep.
- * A face that the part is about to leave is near enough only if it touches.
- * Where no sweep would stop a part short of its core, a face that it is over has to. */
+/* A contact with a gap stands for a plane without end. So that a near miss gives no impulse, it goes to the solver only
+ * if it touches, is just over a face that it will not leave, lasts from before, or has been confirmed by a sweep. Where
+ * no sweep would stop a part short of its core, a face that it is over has to. */
 static void arm(const island *place, manifold *contact) {
     const chi_settings *settings = &place->model->settings;
     bool core_only = settings->ccd_policy == CHI_CCD_CORE || settings->ccd_policy == CHI_CCD_CORE_FIXED;
