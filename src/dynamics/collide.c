@@ -50,12 +50,23 @@ static manifold *add_pair(island *place, uint32_t part, uint32_t other, const ga
     return contact;
 }
 
+/* Whether a face of the box shows that the box around the other is further away than `reach`. */
+static bool is_clear_of_box(solid other, solid box, double reach) {
+    if (box.shape->type != CHI_SHAPE_BOX) {
+        return false;
+    }
+    transform seen = transform_between(box.at, other.at);
+    vec3 room = sub(vec3_abs(seen.origin), add(box.shape->half, turned_half(other.shape, &seen.axes)));
+    return most(most(room.x, room.y), room.z) > reach + 2 * GAP_PRECISION;
+}
+
 static void collide_pair(island *place, uint32_t part, uint32_t other) {
     const chi_settings *settings = &place->model->settings;
     solid a = part_solid(place, part);
     solid b = part_solid(place, other);
     double reach = settings->prediction_distance;
-    if (norm_squared(sub(a.at->origin, b.at->origin)) > square(a.shape->circumradius + b.shape->circumradius + reach)) {
+    if (norm_squared(sub(a.at->origin, b.at->origin)) > square(a.shape->circumradius + b.shape->circumradius + reach) ||
+        is_clear_of_box(a, b, reach)) {
         return;
     }
     gap nearest =
