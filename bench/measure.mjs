@@ -56,6 +56,8 @@ function lapTimes(scene, flags) {
 
 const run = (name, ...words) => JSON.parse(execFileSync(program(name), words, { encoding: 'utf8' }));
 
+const simulate = (scene, name = 'native', ...flags) => run(name, 'sim', sceneFile(scene), '--json', ...flags);
+
 const lapErrorPercent = once((substeps) => {
   const scene = { ...sceneOf('lanes'), frames: 480 };
   const fine = ['--substeps', String(16 * substeps), '--residual', '0.00001', '--iterations', '1000'];
@@ -71,8 +73,7 @@ function worstFrame(scene) {
 
 /** The median frame of one sim against that of another. They take turns, and again the quickest of each counts. */
 function ratioOf(...sims) {
-  const time = ([scene, name = 'native', ...flags]) => run(name, 'sim', sceneFile(scene), '--json', ...flags).step_p50_us;
-  const turns = range(TRIES).map(() => sims.map(time));
+  const turns = range(TRIES).map(() => sims.map((sim) => simulate(...sim).step_p50_us));
   return smallest(turns.map(([first]) => first)) / smallest(turns.map(([, second]) => second));
 }
 
@@ -96,7 +97,8 @@ const trackSource = once((model, triangles) => written(`${model}-${triangles}.gl
 /** One round's measurements. `peers` is "run", "reuse" or "skip". */
 export function createRound({ peers }) {
   const report = once(run);
-  const sim = (scene, name = 'native', ...flags) => report(name, 'sim', sceneFile(scene), '--json', ...flags);
+  const simulateOnce = once(simulate);
+  const sim = (scene, name = 'native') => simulateOnce(scene, name);
   const race = (track) => report('native', 'race', track, '--cars', '8', '--frames', '600', '--json');
   return {
     sim,

@@ -36,6 +36,7 @@ function liveBytes() {
   return { heap: usedBytes(/./) + process.memoryUsage().arrayBuffers, module: chicane.memoryBytes };
 }
 
+// A first call compiles and fills caches, which would be counted.
 play(10);
 madeBy(liveBytes);
 const round = madeBy(() => play(1));

@@ -91,7 +91,7 @@ test('what is forgotten is freed', { timeout: 60_000 }, async (t) => {
       globalThis.gc();
       await setImmediate(null, { signal: t.signal });
     }
-    watch.unregister(watch);
+    watch.unregister(watch); // a registry that is itself garbage never calls back
   };
   const empty = chicane.memoryBytes;
   await forget();

@@ -174,6 +174,7 @@ static inline bounds bounds_union(bounds a, bounds b) {
 static inline bounds bounds_grow(bounds a, double margin) {
     return (bounds){sub(a.low, splat(margin)), add(a.high, splat(margin))};
 }
+static inline bounds bounds_shift(bounds a, vec3 offset) { return (bounds){add(a.low, offset), add(a.high, offset)}; }
 static inline vec3 bounds_centre(bounds a) { return mul(add(a.low, a.high), 0.5); }
 static inline vec3 bounds_half(bounds a) { return mul(sub(a.high, a.low), 0.5); }
 

@@ -4,7 +4,7 @@
  * island and cost it a second move. So a part that is on a face is first swept at the velocity that it has. A facet
  * that this would graze past the sink bound joins its manifold, and one solve takes the part round the bend. The sweep
  * of the solved move still follows, so a wrong guess lets nothing through. */
-#include "dynamics/contacts.h"
+#include "dynamics/ccd.h"
 
 /* A manifold, and the straight way that its part is expected to go. */
 typedef struct outlook {
@@ -17,9 +17,8 @@ typedef struct outlook {
 static bool is_more_of_surface(const outlook *sight, const mesh_triangle *triangle) {
     const chi_model *model = sight->place->model;
     const manifold *contact = sight->contact;
-    const model_collider *collider = &model->colliders[triangle->collider];
-    return collider->surface == model->colliders[contact->other].surface &&
-           feel_alike(&model->materials[collider->material + triangle->region], &model->materials[contact->material]) &&
+    return model->colliders[triangle->collider].surface == model->colliders[contact->other].surface &&
+           feel_alike(&model->materials[triangle_material(model, triangle)], &model->materials[contact->material]) &&
            may_meet(model, model->parts[contact->part].collider, triangle->collider);
 }
 
@@ -100,7 +99,7 @@ static bool set_travel(outlook *sight, const root_state *root) {
 static void foresee(island *place, uint32_t assembly) {
     const model_assembly *plan = &place->model->assemblies[assembly];
     const root_state *root = &place->state->roots[assembly];
-    outlook sight = {place, NULL, ZERO, most(SINK_BOUND, place->model->settings.linear_error)};
+    outlook sight = {place, NULL, ZERO, chi_persistent_depth(&place->model->settings, true)};
     vec3 travel = mul(root->velocity, place->move);
     if (square(GENTLE_SINE) * norm_squared(travel) < square(sight.depth)) {
         return;
@@ -114,8 +113,7 @@ static void foresee(island *place, uint32_t assembly) {
             }
             if (!searched) {
                 const assembly_run *run = &place->stepper->assemblies[assembly];
-                const bounds *box = &run->box[run->now];
-                bounds region = bounds_union(*box, (bounds){add(box->low, travel), add(box->high, travel)});
+                bounds region = bounds_union(run->box[run->now], bounds_shift(run->box[run->now], travel));
                 chi_find_neighbours(place, &region, 0, false);
                 searched = true;
             }

@@ -229,9 +229,8 @@ static double travel_of_hit(const island *place, const hit *later, double first)
         swing += place->stepper->parts[later->target.item].swing;
     } else {
         const model_obstacle *obstacle = &model->obstacles[later->target.obstacle];
-        const mesh_triangle *triangle = obstacle->mesh ? &obstacle->mesh->triangles[later->target.item] : NULL;
-        material = triangle ? model->colliders[triangle->collider].material + triangle->region
-                            : model->colliders[obstacle->collider].material;
+        material = obstacle->mesh ? triangle_material(model, &obstacle->mesh->triangles[later->target.item])
+                                  : model->colliders[obstacle->collider].material;
         root_state glide = chi_glide_now(place, obstacle->body);
         velocity = sub(velocity, point_velocity(&glide, part_solid(place, later->part).at->origin));
     }

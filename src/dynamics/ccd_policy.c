@@ -70,7 +70,7 @@ static bool is_same_surface(const chi_settings *settings, const pair_sweep *pair
 
 static bool sweep_to_sink_bound(const chi_settings *settings, const pair_sweep *pair, bool both, double until,
                                 hit *result) {
-    double bound = most(SINK_BOUND, settings->linear_error);
+    double bound = chi_persistent_depth(settings, pair->fixed);
     bool found = sweep_shapes(pair, SWEPT_FULL, bound, until, result);
     /* The core can only be reached where the bound, or the depth at the start, is past it. */
     double depth = most(bound, start_depth(pair));

@@ -170,6 +170,10 @@ static inline bool feel_alike(const chi_material *a, const chi_material *b) {
            a->minimum_restitution == b->minimum_restitution;
 }
 
+static inline uint32_t triangle_material(const chi_model *model, const mesh_triangle *triangle) {
+    return model->colliders[triangle->collider].material + triangle->region;
+}
+
 static inline void mesh_corners(const model_mesh *mesh, uint32_t triangle, vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         corners[i] = mesh->vertices[mesh->triangles[triangle].corners[i]];

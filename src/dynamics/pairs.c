@@ -20,7 +20,7 @@ static bounds part_box(const pair_search *search, uint32_t part, vec3 travel) {
     if (search->kind == PAIRS_NEAR) {
         return bounds_grow(run->box[now], 0.5 * search->reach);
     }
-    bounds end = {sub(run->box[now ^ 1U].low, travel), sub(run->box[now ^ 1U].high, travel)};
+    bounds end = bounds_shift(run->box[now ^ 1U], neg(travel));
     return bounds_grow(bounds_union(run->box[now], end), 0.125 * run->bend * square(place->move));
 }
 
