@@ -1,7 +1,7 @@
 /* Times eight cars on `works` while 64 fragments are in the physics, and prints the keys of `chicane race --json`.
  * No race breaks that much by itself, so this breaks the next entity whenever there are fewer. */
-#include "builtin.h"
 #include "chicane/track.h"
+#include "files/builtin.h"
 #include "message.h"
 #include "race/state.h"
 #include "statistics.h"

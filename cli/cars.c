@@ -1,6 +1,6 @@
 #include "cars.h"
 
-#include "model_file.h"
+#include "files/model_file.h"
 
 #include <string.h>
 

@@ -49,7 +49,7 @@ typedef struct command {
 } command;
 
 #define COMMAND(name) extern const command cli_##name##_command;
-#include "commands.def"
+#include "commands/commands.def"
 #undef COMMAND
 
 #endif

@@ -10,7 +10,7 @@
 
 static const command *const COMMANDS[] = {
 #define COMMAND(name) &cli_##name##_command,
-#include "commands.def"
+#include "commands/commands.def"
 #undef COMMAND
     NULL};
 

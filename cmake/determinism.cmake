@@ -8,8 +8,8 @@ target_link_libraries(chicane_vectors PUBLIC chicane chicane_private)
 if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   chicane_add_module(vectors EXCLUDE_FROM_ALL tests/determinism/module.c)
 else()
-  add_executable(vectors EXCLUDE_FROM_ALL tests/determinism/program.c cli/file.c cli/inputs.c cli/litter.c
-                 cli/message.c cli/system.c)
+  add_executable(vectors EXCLUDE_FROM_ALL tests/determinism/program.c cli/files/file.c cli/files/inputs.c
+                 cli/files/litter.c cli/message.c cli/system.c)
   target_include_directories(vectors PRIVATE cli)
   target_compile_definitions(vectors PRIVATE _XOPEN_SOURCE=700)
 endif()

@@ -1,8 +1,8 @@
 # usage: cmake -DTRACKS=<files> -DOUTPUT=<file.c> -P embed_tracks.cmake
-# Writes builtin_track_at of cli/builtin.h. The bytes are string literals, which compile many times
+# Writes builtin_track_at of cli/files/builtin.h. The bytes are string literals, which compile many times
 # faster than lists of numbers.
 set(table "")
-file(WRITE ${OUTPUT}.part "#include \"builtin.h\"\n")
+file(WRITE ${OUTPUT}.part "#include \"files/builtin.h\"\n")
 foreach(track ${TRACKS})
   get_filename_component(name ${track} NAME_WE)
   file(READ ${track} hex HEX)

@@ -67,7 +67,7 @@ chicane_order_for_gzip()
 
 # The npm package's module exports the whole public API, but for scene files.
 file(GLOB glue CONFIGURE_DEPENDS js/native/*.c)
-chicane_add_module(chicane_module ${glue} "$<FILTER:${chicane_objects},EXCLUDE,/import/scene[a-z_]*[.]c>")
+chicane_add_module(chicane_module ${glue} "$<FILTER:${chicane_objects},EXCLUDE,/import/scene/>")
 set_target_properties(chicane_module PROPERTIES OUTPUT_NAME chicane)
 target_link_options(chicane_module PRIVATE LINKER:--export-dynamic,--export=malloc,--export=free
                     LINKER:--export-table,--growable-table,--max-memory=2147483648 LINKER:--strip-all)

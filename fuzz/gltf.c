@@ -3,7 +3,7 @@
 #include "support/track.h"
 
 #include "base/bytes.h"
-#include "import/gltf_storage.h"
+#include "import/gltf/storage.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Whatever parses is written, and what is written parses to the same text. */
 #include "support/fuzz.h"
 
-#include "import/json.h"
+#include "import/json/json.h"
 
 #include <string.h>
 

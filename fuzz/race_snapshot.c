@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "chicane/car.h"
+#include "files/track_file.h"
 #include "race/race_fields.h"
-#include "track_file.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "chicane/scene.h"
 #include "chicane/snapshot.h"
 #include "dynamics/snapshot_format.h"
-#include "file.h"
+#include "files/file.h"
 
 #include <stdlib.h>
 

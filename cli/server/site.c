@@ -1,8 +1,8 @@
 #include "server/site.h"
 
-#include "builtin.h"
-#include "file.h"
-#include "import/json.h"
+#include "files/builtin.h"
+#include "files/file.h"
+#include "import/json/json.h"
 #include "message.h"
 
 #include <dirent.h>

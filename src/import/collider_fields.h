@@ -2,7 +2,7 @@
 #ifndef CHI_IMPORT_COLLIDER_FIELDS_H
 #define CHI_IMPORT_COLLIDER_FIELDS_H
 
-#include "import/fields.h"
+#include "import/json/fields.h"
 
 #include "chicane/model.h"
 

@@ -1,6 +1,6 @@
 #include "import/tags.h"
 
-#include "import/decimal.h"
+#include "import/json/decimal.h"
 #include "import/words.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef CHI_IMPORT_TAGS_H
 #define CHI_IMPORT_TAGS_H
 
-#include "import/gltf.h"
+#include "import/gltf/gltf.h"
 
 #include "chicane/model.h"
 

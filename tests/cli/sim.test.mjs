@@ -115,7 +115,7 @@ test('wrong usage gets status 2 and the reason', () => {
 });
 
 test('every command has help, and a place in the manual and in docs/commands.md', () => {
-  const commands = [...readFileSync('cli/commands.def', 'utf8').matchAll(/^COMMAND\((\w+)\)/gm)].map((match) => match[1]);
+  const commands = [...readFileSync('cli/commands/commands.def', 'utf8').matchAll(/^COMMAND\((\w+)\)/gm)].map((match) => match[1]);
   const [manual, page] = [run(['--manual']).stdout.replaceAll('\\-', '-'), readFileSync('docs/commands.md', 'utf8')];
   assert.ok(commands.includes('sim'));
   for (const name of commands) {

@@ -1,5 +1,5 @@
 /* The built-in tracks are the committed files, have what their descriptions promise, and can be raced. */
-#include "builtin.h"
+#include "files/builtin.h"
 
 #include "chicane/car.h"
 #include "chicane/race.h"

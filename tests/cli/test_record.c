@@ -1,4 +1,4 @@
-#include "record.h"
+#include "files/record.h"
 #include "support/expect.h"
 #include "support/show.h"
 

@@ -2,7 +2,7 @@
  * The worlds share one model and step in turn, so any state outside a world shows too. */
 #include "chicane/scene.h"
 #include "chicane/snapshot.h"
-#include "file.h"
+#include "files/file.h"
 #include "message.h"
 #include "pool.h"
 

@@ -1,6 +1,6 @@
 /* usage: vectors INPUT...   Prints the results of every vector. */
 #include "determinism/vector.h"
-#include "file.h"
+#include "files/file.h"
 
 #include <stdlib.h>
 

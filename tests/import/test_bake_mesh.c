@@ -1,5 +1,5 @@
 /* Clean-up, groups and pieces. */
-#include "import/bake/soup.h"
+#include "import/bake/mesh/soup.h"
 #include "support/dice.h"
 #include "support/maquette.h"
 

@@ -1,5 +1,5 @@
 /* Wheels with known outlines, against the shapes that are fitted to them. */
-#include "import/car_shapes.h"
+#include "import/car/shapes.h"
 
 #include "base/trigonometry.h"
 #include "geometry/convex.h"

@@ -1,5 +1,5 @@
 /* The reader, on files that are small enough to spell out. */
-#include "import/gltf.h"
+#include "import/gltf/gltf.h"
 #include "support/maquette.h"
 
 #include <stdio.h>

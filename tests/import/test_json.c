@@ -1,5 +1,5 @@
-#include "import/decimal.h"
-#include "import/json.h"
+#include "import/json/decimal.h"
+#include "import/json/json.h"
 #include "import/words.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "chicane/scene.h"
 #include "chicane/world.h"
-#include "import/scene.h"
+#include "import/scene/scene.h"
 #include "support/expect.h"
 #include "support/files.h"
 #include "support/ledger.h"

@@ -1,7 +1,7 @@
 #include "support/maquette.h"
 
 #include "base/bytes.h"
-#include "import/gltf_storage.h"
+#include "import/gltf/storage.h"
 
 #include <stdlib.h>
 

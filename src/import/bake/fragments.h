@@ -3,7 +3,7 @@
 #define CHI_IMPORT_BAKE_FRAGMENTS_H
 
 #include "geometry/convex.h"
-#include "import/bake/soup.h"
+#include "import/bake/mesh/soup.h"
 
 /* The hull of all of a soup that has faces, in `scratch`, and its centroid. A sheet is given a thickness. */
 chi_status chi_bake_wrap(const soup *mesh, chi_pose frame, arena *scratch, convex *wrap, vec3 *centroid);

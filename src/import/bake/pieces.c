@@ -1,6 +1,6 @@
 /* Cuts the fixed geometry into pieces: one for each group, kind of face and cell. */
 #include "base/sort.h"
-#include "import/bake/soup.h"
+#include "import/bake/mesh/soup.h"
 
 /* The bits of a piece's key, from the lowest: the cell's z and x, wall, floor, and the group's node. */
 enum { CELL_BITS = 22, WALL_BIT = 2 * CELL_BITS, FLOOR_BIT, GROUP_BIT };

@@ -1,6 +1,6 @@
 /* Roles and surfaces: what each node is, by its own tags or those of its nearest tagged ancestor. */
 #include "import/bake/baker.h"
-#include "import/gltf_storage.h"
+#include "import/gltf/storage.h"
 
 #define MOST_FRICTION 10.0
 

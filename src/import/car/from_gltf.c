@@ -1,0 +1,350 @@
+/* A car from a glTF file whose nodes are tagged with roles. */
+#include "import/car/draft.h"
+
+#include "base/check.h"
+#include "import/car/shapes.h"
+#include "import/tags.h"
+
+/* Of solid nodes. A finer model belongs on nodes with the role "visual". A flat mesh makes no collider, so the limit
+ * on those does not bound the work and the memory of fitting shapes. */
+enum { CAR_MAX_TRIANGLES = 200000, CAR_MAX_MESHES = 1024 };
+
+static const char *const ROLE_WORDS[] = {"chassis", "wheel", "roller", "blade", "launcher", "visual"};
+enum { ROLE_VISUAL = COUNT_OF(ROLE_WORDS) - 1 };
+
+#define SOLIDS ((1U << ROLE_VISUAL) - 1)
+#define SPINNERS (1U << CAR_WHEEL | 1U << CAR_ROLLER | 1U << CAR_BLADE)
+
+static const tag_use KEYS[] = {
+    {"role", ~0U, true},
+    {"ignore", ~0U, true},
+    {"mass", SOLIDS, true},
+    {"material", SOLIDS, true},
+    {"friction", SOLIDS, true},
+    {"restitution", SOLIDS, true},
+    {"colour", ~0U, true},
+    {"color", ~0U, true},
+    {"round", SPINNERS, true},
+    {"torque", 1U << CAR_WHEEL | 1U << CAR_BLADE, false},
+    {"speed", 1U << CAR_BLADE | 1U << CAR_LAUNCHER, false},
+    {"projectiles", 1U << CAR_LAUNCHER, false},
+    {"projectile_mass", 1U << CAR_LAUNCHER, false},
+    {"projectile_radius", 1U << CAR_LAUNCHER, false},
+    {"reload", 1U << CAR_LAUNCHER, false},
+};
+_Static_assert(COUNT_OF(KEYS) <= MOST_TAG_USES, "too many keys");
+
+/* A node's tags, with those that it inherits within its part. */
+typedef struct node_tags {
+    uint32_t role; /* among ROLE_WORDS, or CHI_NONE */
+    uint32_t part; /* the node that gave the role */
+    /* The nearest node that gives a mass or a material, or else the part's. A mass is shared out by volume. */
+    uint32_t weigher;
+    const named_material *stuff;
+    chi_material material;
+    uint32_t colour; /* or CHI_NONE */
+    shape_fit fit;
+    bool ignored; /* drawn only, whatever its role, like all below it */
+
+    part_slot slot; /* on a part's node, as are the next two */
+    chi_pose pose;  /* in the file's world */
+    bool has_shape;
+    double volume; /* on a weigher: of all that it weighs */
+} node_tags;
+
+typedef struct car_reader {
+    car_draft *draft;
+    const gltf *model;
+    node_tags *tags;                     /* for each node */
+    gltf_triangles *meshes;              /* for each solid node */
+    uint32_t sources[CAR_MAX_COLLIDERS]; /* each collider's node */
+    chi_error *error;
+} car_reader;
+
+/* Puts a node's name before the message of a call that has failed. */
+static chi_status located(const car_reader *reader, uint32_t node, chi_status status) {
+    if (status != CHI_OK && status != CHI_ERROR_MEMORY) {
+        chi_error cause = *reader->error;
+        chi_set_node_error(reader->error, status, &reader->model->nodes[node], "%s", cause.message);
+    }
+    return status;
+}
+
+static bool is_solid(const node_tags *tags) { return tags->role < ROLE_VISUAL; }
+
+/* A role starts a new part, unless the node is already in a part of that role, like a hub under its tyre. */
+static chi_status read_role(const car_reader *reader, uint32_t index) {
+    const gltf_node *node = &reader->model->nodes[index];
+    node_tags *tags = &reader->tags[index];
+    *tags = node->parent == CHI_NONE ? (node_tags){.role = CHI_NONE} : reader->tags[node->parent];
+    if (!tags->ignored) {
+        CHI_TRY(chi_tag_boolean(node, "ignore", &tags->ignored, reader->error));
+    }
+    if (tags->ignored) {
+        tags->role = ROLE_VISUAL;
+        return CHI_OK;
+    }
+    uint32_t role = tags->role;
+    CHI_TRY(chi_tag_word(node, "role", ROLE_WORDS, COUNT_OF(ROLE_WORDS), &role, reader->error));
+    if (role == tags->role) {
+        return CHI_OK;
+    }
+    *tags = (node_tags){.role = role, .part = index, .weigher = index, .colour = CHI_NONE};
+    if (is_solid(tags)) {
+        tags->material.friction = chi_role_defaults((car_role)role).friction;
+        tags->fit = role == CAR_CHASSIS || role == CAR_LAUNCHER ? FIT_HULL : FIT_ANY;
+    }
+    return CHI_OK;
+}
+
+/* From linear red, green and blue, as glTF and Blender's properties hold them; CHI_NONE for anything else. A square
+ * root stands in for the sRGB curve. */
+static uint32_t colour_of(const json_value *channels) {
+    uint32_t colour = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        double channel = 0;
+        if (!chi_json_to_number(json_item(channels, i), &channel)) {
+            return CHI_NONE;
+        }
+        colour = colour << 8 | (uint32_t)(255 * sqrt(clamp(channel, 0, 1)));
+    }
+    return colour;
+}
+
+static chi_status read_colour(const car_reader *reader, uint32_t index) {
+    const gltf_node *node = &reader->model->nodes[index];
+    const char *key = chi_has_tag(node, "color") ? "color" : "colour";
+    if (!chi_has_tag(node, key)) {
+        return CHI_OK;
+    }
+    const json_value *tag = chi_json_find(node->extras, key);
+    uint32_t *colour = &reader->tags[index].colour;
+    *colour = colour_of(tag);
+    const char *text = json_text(tag, chi_json_type_name(tag));
+    return *colour == CHI_NONE ? located(reader, index, chi_read_colour(text, colour, reader->error)) : CHI_OK;
+}
+
+static chi_status read_surface(const car_reader *reader, uint32_t index) {
+    const gltf_node *node = &reader->model->nodes[index];
+    node_tags *tags = &reader->tags[index];
+    chi_error *error = reader->error;
+    if (chi_has_tag(node, "mass") || chi_has_tag(node, "material")) {
+        tags->weigher = index;
+    }
+    if (chi_has_tag(node, "material")) {
+        CHI_TRY(chi_tag_material(node, &tags->stuff, error));
+        tags->material = tags->stuff->material;
+    }
+    CHI_TRY(chi_tag_number(node, "friction", 0, 10, &tags->material.friction, error));
+    CHI_TRY(chi_tag_number(node, "restitution", 0, 1, &tags->material.restitution, error));
+    if (chi_has_tag(node, "round")) {
+        bool round = false;
+        CHI_TRY(chi_tag_boolean(node, "round", &round, error));
+        if (tags->fit != FIT_HULL) {
+            tags->fit = round ? FIT_CYLINDER : FIT_CORNERS;
+        }
+    }
+    return read_colour(reader, index);
+}
+
+static void check_keys(const car_reader *reader, uint32_t index) {
+    const node_tags *tags = &reader->tags[index];
+    bool has_role = tags->role != CHI_NONE;
+    tag_holder holder = {&reader->model->nodes[index], has_role ? tags->role : ROLE_VISUAL,
+                         has_role ? ROLE_WORDS[tags->role] : "none", tags->part == index};
+    if (!tags->ignored) {
+        chi_tags_check_keys(reader->model, &holder, KEYS, COUNT_OF(KEYS));
+    }
+}
+
+static chi_status read_nodes(const car_reader *reader) {
+    const gltf *model = reader->model;
+    uint64_t triangles = 0;
+    uint32_t meshes = 0;
+    for (uint32_t i = 0; i < model->scene_count; i++) {
+        uint32_t index = model->scene[i];
+        const gltf_node *node = &model->nodes[index];
+        CHI_TRY(read_role(reader, index));
+        check_keys(reader, index);
+        if (!is_solid(&reader->tags[index])) {
+            continue;
+        }
+        CHI_TRY(read_surface(reader, index));
+        triangles += node->triangle_count;
+        meshes += node->triangle_count > 0;
+        if (triangles > CAR_MAX_TRIANGLES || meshes > CAR_MAX_MESHES) {
+            return chi_fail_at_node(reader->error, CHI_ERROR_LIMIT, node,
+                                    "a car has at most %d solid triangles in %d meshes", CAR_MAX_TRIANGLES,
+                                    CAR_MAX_MESHES);
+        }
+        if (node->triangle_count > 0) {
+            CHI_TRY(
+                chi_gltf_read_triangles(model, index, reader->draft->memory, &reader->meshes[index], reader->error));
+        }
+    }
+    return CHI_OK;
+}
+
+static chi_status find_role(const car_reader *reader, car_role role, uint32_t *node) {
+    for (uint32_t i = 0; i < reader->model->scene_count; i++) {
+        *node = reader->model->scene[i];
+        if (reader->tags[*node].role == role) {
+            return CHI_OK;
+        }
+    }
+    char names[GLTF_NAMES_SIZE];
+    chi_gltf_list_names(reader->model, names);
+    return chi_fail(reader->error, CHI_ERROR_FORMAT, "a car needs a node with the tag \"role\": \"%s\"; %s",
+                    ROLE_WORDS[role], names);
+}
+
+/* A hinge goes through its node's origin. Applying transforms in a modelling tool leaves the origins at the world's,
+ * so a wheel or a roller that is not around its origin turns about its own middle. */
+static chi_pose find_hinge(const car_reader *reader, uint32_t part) {
+    const gltf *model = reader->model;
+    chi_pose pose = chi_gltf_pose(&model->nodes[part]);
+    car_role role = (car_role)reader->tags[part].role;
+    if (role != CAR_WHEEL && role != CAR_ROLLER) {
+        return pose;
+    }
+    bounds box = BOUNDS_EMPTY;
+    for (uint32_t node = 0; node < model->node_count; node++) {
+        for (uint32_t i = 0; i < reader->meshes[node].point_count && reader->tags[node].part == part; i++) {
+            box = bounds_include(box, pose_unapply(pose, reader->meshes[node].points[i]));
+        }
+    }
+    vec3 offset = vec3_abs(reject(bounds_centre(box), axle_of(role)));
+    vec3 half = vec3_abs(bounds_half(box));
+    if (offset.x > half.x || offset.y > half.y || offset.z > half.z) {
+        chi_gltf_warn_at(model, &model->nodes[part], "its origin is outside it, so it turns about its middle");
+        pose.position = pose_apply(pose, bounds_centre(box));
+    }
+    return pose;
+}
+
+static chi_status add_part(const car_reader *reader, uint32_t index, chi_pose car_pose) {
+    const gltf_node *node = &reader->model->nodes[index];
+    node_tags *tags = &reader->tags[index];
+    chi_error *error = reader->error;
+    tags->pose = find_hinge(reader, index);
+    part_draft part = chi_default_part((car_role)tags->role);
+    part.pose = pose_mul(pose_inverse(car_pose), tags->pose);
+    if (part.role == CAR_WHEEL || part.role == CAR_BLADE) {
+        CHI_TRY(chi_tag_number(node, "torque", 0, HUGE_VALUE, &part.torque, error));
+    }
+    if (part.role == CAR_BLADE || part.role == CAR_LAUNCHER) {
+        CHI_TRY(chi_tag_number(node, "speed", -HUGE_VALUE, HUGE_VALUE, &part.speed, error));
+    }
+    CHI_TRY(chi_tag_whole(node, "projectiles", 1, CAR_MAX_PROJECTILES, &part.projectiles, error));
+    CHI_TRY(chi_tag_number(node, "projectile_radius", 0, HUGE_VALUE, &part.projectile_radius, error));
+    CHI_TRY(chi_tag_number(node, "projectile_mass", 0, HUGE_VALUE, &part.projectile_mass, error));
+    CHI_TRY(chi_tag_number(node, "reload", 0, HUGE_VALUE, &part.reload, error));
+    return located(reader, index, chi_draft_add_part(reader->draft, &part, &tags->slot, error));
+}
+
+/* The base colour of a node's first material, if it has one. */
+static uint32_t base_colour(const gltf *model, uint32_t node, uint32_t fallback) {
+    const json_value *mesh = json_item(chi_json_get(model->root, "meshes"), model->nodes[node].mesh);
+    double index = -1;
+    chi_json_to_number(chi_json_get(json_item(chi_json_get(mesh, "primitives"), 0), "material"), &index);
+    const json_value *material =
+        index < 0 ? NULL : json_item(chi_json_get(model->root, "materials"), (uint32_t)least(index, CHI_NONE));
+    uint32_t colour = colour_of(chi_json_get(chi_json_get(material, "pbrMetallicRoughness"), "baseColorFactor"));
+    return colour == CHI_NONE ? fallback : colour;
+}
+
+static chi_status add_shapes(car_reader *reader, uint32_t node) {
+    car_draft *draft = reader->draft;
+    const node_tags *tags = &reader->tags[node];
+    node_tags *part = &reader->tags[tags->part];
+    /* Shapes are fitted in a frame whose Y is the part's axle. */
+    chi_pose axle = {ZERO, turn_to_axle((car_role)tags->role)};
+    chi_pose frame = pose_mul(part->pose, axle);
+    gltf_triangles *mesh = &reader->meshes[node];
+    for (uint32_t i = 0; i < mesh->point_count; i++) {
+        mesh->points[i] = pose_unapply(frame, mesh->points[i]);
+        CHI_TRY(located(reader, node, chi_check_vector("a vertex", mesh->points[i], CAR_MAX_REACH, reader->error)));
+    }
+    fitted_shapes fitted;
+    CHI_TRY(chi_fit_shapes(mesh, tags->fit, draft->memory, &fitted, reader->error));
+    if (fitted.count == 0) {
+        chi_gltf_warn_at(reader->model, &reader->model->nodes[node], "it has no thickness, so it is left out");
+    }
+    uint32_t colour = base_colour(reader->model, node, chi_role_defaults((car_role)tags->role).colour);
+    for (uint32_t i = 0; i < fitted.count; i++) {
+        car_collider collider = {.shape = fitted.shapes[i],
+                                 .pose = {pose_apply(axle, fitted.positions[i]), axle.rotation},
+                                 .material = tags->material,
+                                 .colour = tags->colour == CHI_NONE ? colour : tags->colour};
+        CHI_TRY(located(reader, node, chi_draft_add_collider(draft, part->slot, collider, reader->error)));
+        uint32_t last = draft->car.collider_count - 1;
+        reader->sources[last] = node;
+        reader->tags[tags->weigher].volume += chi_convex_volume(&draft->solids[last]);
+        part->has_shape = true;
+    }
+    return CHI_OK;
+}
+
+static chi_status weigh(const car_reader *reader, uint32_t index) {
+    const gltf_node *node = &reader->model->nodes[index];
+    const node_tags *tags = &reader->tags[index];
+    double mass = tags->stuff ? tags->stuff->density * tags->volume : chi_role_defaults((car_role)tags->role).mass;
+    CHI_TRY(chi_tag_number(node, "mass", CAR_MIN_PART_MASS, CAR_MAX_PART_MASS, &mass, reader->error));
+    if (tags->volume > 0 && !tags->stuff && !chi_has_tag(node, "mass")) {
+        chi_gltf_warn_at(reader->model, node, "it has no mass or material, so it weighs %g kg", mass);
+    } else if (tags->volume == 0 && chi_has_tag(node, "mass")) {
+        chi_gltf_warn_at(reader->model, node, "its mass is left out, as no shape carries it");
+    }
+    car_draft *draft = reader->draft;
+    for (uint32_t i = 0; i < draft->car.collider_count; i++) {
+        if (reader->tags[reader->sources[i]].weigher == index) {
+            draft->car.colliders[i].mass = mass * (chi_convex_volume(&draft->solids[i]) / tags->volume);
+        }
+    }
+    return CHI_OK;
+}
+
+static chi_status add_node(car_reader *reader, uint32_t node, chi_pose car_pose) {
+    const node_tags *tags = &reader->tags[node];
+    if (tags->role == CHI_NONE && reader->model->nodes[node].triangle_count > 0) {
+        chi_gltf_warn_at(reader->model, &reader->model->nodes[node], "it has no role, so it is left out");
+    }
+    if (is_solid(tags) && tags->part == node) {
+        CHI_TRY(add_part(reader, node, car_pose));
+    }
+    return reader->meshes[node].triangle_count > 0 ? add_shapes(reader, node) : CHI_OK;
+}
+
+static chi_status finish_node(const car_reader *reader, uint32_t node) {
+    const node_tags *tags = &reader->tags[node];
+    if (!is_solid(tags)) {
+        return CHI_OK;
+    }
+    if (tags->part == node && !tags->has_shape && tags->role != CAR_LAUNCHER) {
+        return chi_fail_at_node(reader->error, CHI_ERROR_FORMAT, &reader->model->nodes[node],
+                                "a %s needs a mesh with some thickness, on its node or below it",
+                                ROLE_WORDS[tags->role]);
+    }
+    return tags->weigher == node ? weigh(reader, node) : CHI_OK;
+}
+
+chi_status chi_draft_from_gltf(car_draft *draft, const gltf *model, chi_error *error) {
+    car_reader reader = {.draft = draft, .model = model, .error = error};
+    reader.tags = ARENA_NEW(draft->memory, node_tags, model->node_count);
+    reader.meshes = ARENA_NEW(draft->memory, gltf_triangles, model->node_count);
+    if (draft->memory->failed) {
+        return chi_out_of_memory(error);
+    }
+    CHI_TRY(read_nodes(&reader));
+    uint32_t chassis = 0, wheel = 0;
+    CHI_TRY(find_role(&reader, CAR_CHASSIS, &chassis));
+    CHI_TRY(find_role(&reader, CAR_WHEEL, &wheel));
+    chi_draft_set_name(draft, model->nodes[chassis].name);
+    for (uint32_t i = 0; i < model->scene_count; i++) {
+        CHI_TRY(add_node(&reader, model->scene[i], chi_gltf_pose(&model->nodes[chassis])));
+    }
+    for (uint32_t i = 0; i < model->scene_count; i++) {
+        CHI_TRY(finish_node(&reader, model->scene[i]));
+    }
+    return CHI_OK;
+}
