@@ -1,13 +1,13 @@
 // Cars and their weapons against each other and the track.
 import { WHEEL_RADIUS, addCar } from '../lib/car.mjs';
 import { addRunway } from '../lib/ground.mjs';
+import { jointGapMm } from '../lib/joints.mjs';
 import { DEGREE, X, Y, Z, add, dot, largest, length, range, rotate, scale, sub, toLocal, turn } from '../lib/math.mjs';
-import { cutFramesPercent, errorPercent, hingeGapMm, overlapMm, reach, sinkMm } from '../lib/measure.mjs';
+import { GROUND, cutFramesPercent, errorPercent, overlapMm, reach, sinkMm } from '../lib/measure.mjs';
 import { FRAME_S, GRAVITY, addBody, box, createScene, mesh, quad, sphere } from '../lib/scene.mjs';
 import { onFloor, pressing, weight } from './mechanics.mjs';
 
 const FORWARD = [0, 0, -1];
-const GROUND = [{ normal: Y, offset: 0 }];
 
 const massOf = (body) => body.colliders.reduce((sum, collider) => sum + collider.mass, 0);
 const momentum = (scene, frame, bodies) => bodies.map((body) => scale(frame[body].velocity, massOf(scene.bodies[body]))).reduce(add);
@@ -26,7 +26,7 @@ function shootPlate(random, speed) {
     passed_through: trace.some((frame) => frame[pellet].velocity[0] < -0.2 * speed && toLocal(frame[car.chassis], frame[pellet].position)[0] < side) ? 1 : 0,
     never_arrived: trace.at(-1)[pellet].velocity[0] < -0.2 * speed || trace.every((frame) => frame[car.chassis].velocity[0] > -0.01) ? 1 : 0,
     sink_mm: sinkMm(scene, trace, car.bodies, GROUND),
-    hinge_gap_mm: hingeGapMm(scene, trace),
+    hinge_gap_mm: jointGapMm(scene, trace),
   });
   return { scene, measure };
 }
@@ -53,7 +53,7 @@ function crash(random, degrees, speed) {
       // No two centres can be nearer than the tub is high.
       overlap_mm: overlapMm(trace, cars.map((car) => car.chassis), 0.018),
       momentum_error_percent: (100 * length(sub(momentum(scene, after, bodies), momentum(scene, before, bodies)))) / length(momentum(scene, before, cars[0].bodies)),
-      hinge_gap_mm: hingeGapMm(scene, trace),
+      hinge_gap_mm: jointGapMm(scene, trace),
     };
   };
   return { scene, measure };

@@ -2,7 +2,7 @@
 // scrapes round a bend is chaotic, and would turn the rounding of any offset between them into centimetres.
 import { HALF_WIDTH, addCar } from '../lib/car.mjs';
 import { DEGREE, Y, add, dot, largest, length, mean, range, rotate, sub, turn } from '../lib/math.mjs';
-import { escaped } from '../lib/measure.mjs';
+import { GROUND, escaped } from '../lib/measure.mjs';
 import { addBody, createScene, mesh, quad } from '../lib/scene.mjs';
 
 const CELL = 0.25;
@@ -51,7 +51,7 @@ function compare(random, { line, gap, degrees }) {
     return {
       apart_mm: 1000 * largest(pairs.map(([a, b]) => length(sub(a.position, b.position)))),
       apart_degrees: largest(pairs.map((pair) => (2 * Math.acos(Math.min(cosine(pair), 1))) / DEGREE)),
-      escaped: escaped(trace, [pieces.car], [{ normal: Y, offset: 0 }]),
+      escaped: escaped(trace, [pieces.car], GROUND),
     };
   };
   return { scene: pieces.scene, control: whole.scene, measure };

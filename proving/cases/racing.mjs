@@ -1,8 +1,9 @@
 // Eight cars, 600 frames: the work that is timed.
 import { WHEEL_RADIUS, addCar } from '../lib/car.mjs';
 import { addArena, addCircuit } from '../lib/ground.mjs';
+import { jointGapMm } from '../lib/joints.mjs';
 import { Y, cross, dot, length, mean, range, smallest, sub, turn, unit } from '../lib/math.mjs';
-import { cutFramesPercent, errorPercent, escaped, hingeGapMm, overlapMm, sinkMm } from '../lib/measure.mjs';
+import { cutFramesPercent, errorPercent, escaped, overlapMm, sinkMm } from '../lib/measure.mjs';
 import { FRAME_S, addBody, box, createScene, cylinder, sphere } from '../lib/scene.mjs';
 
 const UP_TO_SPEED = 120;
@@ -43,7 +44,7 @@ export function race(random, track, { speed, abreast, cars: count = 8 }) {
       cut_frames_percent: cutFramesPercent(trace, chassis),
       sink_mm: 1000 * (WHEEL_RADIUS - smallest(paths.flat().map(({ height }) => height))),
       overlap_mm: overlapMm(trace, chassis, CAR_CLEARANCE),
-      hinge_gap_mm: hingeGapMm(scene, trace),
+      hinge_gap_mm: jointGapMm(scene, trace),
     };
   };
   return { scene, measure };

@@ -1,8 +1,9 @@
 // Nothing leaves a closed arena of zero-thickness mesh, and nothing is held in by being frozen.
 import { HALF_WIDTH, addCar } from '../lib/car.mjs';
 import { ARENA, addArena } from '../lib/ground.mjs';
+import { jointGapMm } from '../lib/joints.mjs';
 import { DEGREE, Y, add, compose, facing, largest, length, range, rotate, scale, turn } from '../lib/math.mjs';
-import { cutFramesPercent, escaped, groundSpeed, hingeGapMm, sinkMm } from '../lib/measure.mjs';
+import { cutFramesPercent, escaped, groundSpeed, sinkMm } from '../lib/measure.mjs';
 import { addBody, box, createScene, sphere } from '../lib/scene.mjs';
 import { tiltedSheet } from './driving.mjs';
 
@@ -43,7 +44,7 @@ export function shoot(random, [addShot, from, degrees], speed, arena) {
   const measure = (trace) => ({
     escaped: escaped(trace, bodies, planes),
     sink_mm: sinkMm(scene, trace, bodies, planes),
-    hinge_gap_mm: hingeGapMm(scene, trace),
+    hinge_gap_mm: jointGapMm(scene, trace),
     speed_gain_percent: 100 * (largest(trace.slice(0, 8).map((frame) => length(frame[bodies[0]].velocity))) / speed - 1),
     never_arrived: trace.some((frame) => arrived(frame[bodies[0]].position)) ? 0 : 1,
   });

@@ -9,11 +9,11 @@ function parseTrace(scene, csv) {
   const atRest = ({ position = ZERO, rotation = IDENTITY }) => ({ position, rotation, velocity: ZERO, spin: ZERO });
   const trace = range(scene.frames + 1).map(() => scene.bodies.map((body) => (body.type === 'fixed' ? atRest(body) : undefined)));
   for (const line of csv.trim().split('\n').slice(1)) {
-    const [frame, body, ...n] = line.split(',').map(Number);
+    const [frame, body, ...n] = line.split(',').map(parseFloat);
+    if (!trace[frame] || !scene.bodies[body]) {
+      throw new Error(`the trace has a row for no frame or body of the scene: ${line}`);
+    }
     trace[frame][body] = { position: n.slice(0, 3), rotation: n.slice(3, 7), velocity: n.slice(7, 10), spin: n.slice(10, 13) };
-  }
-  if (trace.some((frame) => frame.includes(undefined))) {
-    throw new Error('the trace lacks a body or a frame');
   }
   return trace;
 }

@@ -1,21 +1,28 @@
 // Runs gates on an engine and prints what they measured.
 import { largest, randomSource } from './math.mjs';
+import { checkTrace } from './trace.mjs';
 
 const COSTS = ['step_p50_us', 'step_p95_us', 'snapshot_bytes', 'save_us', 'restore_us'];
 export const short = (x) => String(Number(x?.toPrecision(3)));
-const finite = (trace) => trace.every((frame) => frame.every((pose) => Object.values(pose).flat().every(Number.isFinite)));
+
+/** A figure that is not finite comes of an empty series or a division by zero, so it passes no limit. */
+function faultsOf(key, value, limit) {
+  if (!Number.isFinite(value)) {
+    return [`${key} is ${value}, which measures nothing`];
+  }
+  return value <= limit ? [] : [`${key} ${short(value)} > ${limit}`];
+}
 
 /** The figures that the gate has limits for, the engine's costs, and what failed. `control` is a scene to compare with. */
 export function runCase(gate, { scene, control, measure }, simulate) {
   try {
     const { trace, cost } = simulate(scene);
-    if (!finite(trace)) {
-      throw new Error('the trace holds a number that is not finite');
+    const measured = measure(checkTrace(scene, trace), control && checkTrace(control, simulate(control).trace));
+    const figures = Object.fromEntries(Object.entries(measured ?? {}).filter(([key]) => key in gate.limits));
+    if (!Object.keys(figures).length) {
+      throw new Error('nothing that the gate limits was measured');
     }
-    const measured = measure(trace, control && simulate(control).trace);
-    const figures = Object.fromEntries(Object.entries(measured).filter(([key]) => key in gate.limits));
-    const faults = Object.keys(figures).filter((key) => !(figures[key] <= gate.limits[key]));
-    return { figures, cost, faults: faults.map((key) => `${key} ${short(figures[key])} > ${gate.limits[key]}`) };
+    return { figures, cost, faults: Object.entries(figures).flatMap(([key, value]) => faultsOf(key, value, gate.limits[key])) };
   } catch (error) {
     return { figures: {}, faults: [error.message.split('\n')[0]] };
   }
@@ -26,7 +33,7 @@ function report(name, gate, results, verbose) {
   console.log(`${failed.length ? 'FAIL' : 'ok  '} ${name} ${results.length - failed.length}/${results.length}: ${gate.about}`);
   for (const [key, limit] of Object.entries(gate.limits)) {
     const values = results.map(({ figures }) => figures[key]).filter((value) => value !== undefined);
-    const over = values.filter((value) => !(value <= limit)).length;
+    const over = values.filter((value) => faultsOf(key, value, limit).length).length;
     if (values.length) {
       console.log(`       ${key}: worst ${short(largest(values))}, limit ${limit}${over ? `, ${over} over` : ''}`);
     }

@@ -1,6 +1,9 @@
 // Measurements on a trace: trace[frame][body] = { position, rotation, velocity, spin }.
-import { IDENTITY, ZERO, compose, dot, inverse, largest, length, mean, range, rotate, sub, toLocal, toWorld } from './math.mjs';
+import { IDENTITY, Y, ZERO, compose, dot, inverse, largest, length, mean, range, rotate, sub, toWorld } from './math.mjs';
 import { FRAME_S, triples } from './scene.mjs';
+
+/** The level floor at the origin, as a list of planes. */
+export const GROUND = [{ normal: Y, offset: 0 }];
 
 const level = (v) => Math.hypot(v[0], v[2]);
 
@@ -20,15 +23,6 @@ export function cutFramesPercent(trace, bodies) {
 export function groundSpeed(trace, body, from) {
   const steps = range(trace.length - 1 - from).map((i) => level(sub(trace[from + i + 1][body].position, trace[from + i][body].position)));
   return mean(steps) / FRAME_S;
-}
-
-/** The widest that any hinge opens, in millimetres. */
-export function hingeGapMm(scene, trace) {
-  const gaps = scene.hinges.map(({ parent, child, anchor }) => {
-    const [onParent, onChild] = [toLocal(scene.bodies[parent], anchor), toLocal(scene.bodies[child], anchor)];
-    return largest(trace.map((frame) => length(sub(toWorld(frame[parent], onParent), toWorld(frame[child], onChild)))));
-  });
-  return 1000 * Math.max(0, ...gaps);
 }
 
 const REACH = {
@@ -73,6 +67,14 @@ export function overlapMm(frames, bodies, clearance) {
     }
   }
   return 1000 * (clearance - nearest);
+}
+
+/** How far the bodies end from `homes` (their starts, by default), and their top speed in the last half second. */
+export function stillness(trace, bodies, homes = bodies.map((b) => trace[0][b].position)) {
+  return {
+    drift_mm: 1000 * largest(bodies.map((b, i) => length(sub(trace.at(-1)[b].position, homes[i])))),
+    jitter_mm_s: 1000 * largest(trace.slice(-30).flatMap((frame) => bodies.map((b) => length(frame[b].velocity)))),
+  };
 }
 
 export const errorPercent = (value, right) => 100 * Math.abs(value / right - 1);

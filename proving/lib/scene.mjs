@@ -15,6 +15,7 @@ const surface = { friction: 0.5, restitution: 0 };
 export const sphere = (radius, more) => ({ shape: 'sphere', radius, ...surface, ...more });
 export const capsule = (radius, half_height, more) => ({ shape: 'capsule', radius, half_height, ...surface, ...more });
 export const box = (half, more) => ({ shape: 'box', half, ...surface, ...more });
+export const cube = (half, more) => box([half, half, half], more);
 export const cylinder = (radius, half_height, more) => ({ shape: 'cylinder', radius, half_height, ...surface, ...more });
 export const hull = (points, more) => ({ shape: 'hull', points: points.flat(), ...surface, ...more });
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs agreement.c on every scene of the proving ground, and on the samples under the thread sanitizer.
+# Runs agreement.c on the scenes of the proving ground's default run, and on the samples under the thread sanitizer.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
