@@ -2,7 +2,10 @@
 #include "support/fuzz.h"
 #include "support/yard.h"
 
+#include "server/guests.h"
 #include "server/host.h"
+#include "server/inbound.h"
+#include "server/outbound.h"
 
 enum { CLIENTS = 4, MOST_TICKS = 8 };
 enum { ACT_SEND, ACT_SEND_LONG, ACT_GREET, ACT_READ, ACT_LEAVE, ACT_WAIT, ACT_SEND_TRUE_HASH, ACT_COUNT };

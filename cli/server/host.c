@@ -1,9 +1,11 @@
-/* The host's race and its clock. */
 #include "server/host.h"
 
 #include "base/error.h"
 #include "base/vector.h"
 #include "race_setup.h"
+#include "server/guests.h"
+
+#include <string.h>
 
 #define FRAME_SECONDS (1.0 / CHI_FRAMES_PER_SECOND)
 #define IDLE_SECONDS 0.1
@@ -87,9 +89,7 @@ void cli_host_destroy(host *self) {
 static void enter_phase(host *self, race_phase phase, const char *news) {
     self->phase = phase;
     self->roster_edition++;
-    if (self->def.tell) {
-        self->def.tell(self->def.context, news);
-    }
+    cli_host_tell(self, "%s", news);
 }
 
 void cli_host_end(host *self, double now, double linger) {
@@ -148,20 +148,6 @@ static chi_status step(host *self, double now, chi_error *error) {
     return CHI_OK;
 }
 
-static void turn_away_laggards(host *self, double now) {
-    for (uint32_t i = 0; i < self->guest_capacity; i++) {
-        guest *visitor = &self->guests[i];
-        bool inside = visitor->role == GUEST_PLAYER || visitor->role == GUEST_SPECTATOR;
-        if (visitor->role == GUEST_STRANGER && now - visitor->heard_at > HOST_HELLO_SECONDS) {
-            cli_host_refuse(self, visitor, REFUSAL_SLOW, "the client never said hello");
-        } else if (inside && now - visitor->heard_at > HOST_SILENT_SECONDS) {
-            cli_host_refuse(self, visitor, REFUSAL_SLOW, "the client has fallen silent");
-        } else if (inside && visitor->next_frame + HOST_MAX_BACKLOG < self->frame) {
-            cli_host_refuse(self, visitor, REFUSAL_SLOW, "the client takes its messages too slowly");
-        }
-    }
-}
-
 double cli_host_next_tick(const host *self, double now) {
     double idle = now + IDLE_SECONDS;
     return self->phase == PHASE_RACING ? least(self->start + (self->frame + 1) * FRAME_SECONDS, idle) : idle;
@@ -178,6 +164,6 @@ chi_status cli_host_tick(host *self, double now, chi_error *error) {
         self->start += lateness > LONGEST_CATCH_UP ? lateness : 0;
         CHI_TRY(step(self, now, error));
     }
-    turn_away_laggards(self, now);
+    cli_host_refuse_laggards(self, now);
     return CHI_OK;
 }

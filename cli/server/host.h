@@ -1,106 +1,9 @@
 /* Hosts one race, with no sockets and no clock of its own: the caller carries messages and says what time it is, in
- * seconds on a clock that never goes back.
- *
- * Nothing is queued for a guest. The host keeps the last frames once, and a guest is a place in them and a few notes
- * of what it is owed, so a slow guest costs no memory and delays nobody. */
+ * seconds on a clock that never goes back. */
 #ifndef CHI_CLI_SERVER_HOST_H
 #define CHI_CLI_SERVER_HOST_H
 
-#include "base/bytes.h"
-#include "base/memory.h"
-#include "chicane/wire.h"
-#include "server/protocol.h"
-
-enum {
-    HOST_HISTORY = 1024,     /* frames kept */
-    HOST_MAX_BACKLOG = 600,  /* frames that a guest may fall behind */
-    HOST_MAX_LEAD = 256,     /* frames that an input may come early */
-    HOST_MESSAGE_RATE = 240, /* a second from one guest; a player needs about 70 */
-    HOST_MESSAGE_BURST = 960,
-    HOST_DOORWAY = 64, /* connections beyond the spectators': players, and those who have not said hello */
-    HOST_HELLO_SECONDS = 10,
-    HOST_SILENT_SECONDS = 30,
-    HOST_FINISH_SECONDS = 60, /* that the others get once a car has finished */
-    HOST_LINGER_SECONDS = 15  /* for guests to take the end and send their last hash */
-};
-
-typedef struct host_def {
-    const chi_stage *stage;
-    const char *cid, *token;
-    uint32_t players; /* the first cars; the computer drives the others */
-    uint32_t max_spectators;
-    uint32_t last_frame; /* at which the race ends, if it has not before */
-    double countdown;    /* s */
-
-    /* Both are optional. */
-    void (*tell)(void *context, const char *news);
-    void (*stepped)(void *context, const chi_race *race, const chi_input *inputs, const chi_race_output *output);
-    void *context;
-} host_def;
-
-typedef enum guest_role { GUEST_ABSENT, GUEST_STRANGER, GUEST_SPECTATOR, GUEST_PLAYER, GUEST_REFUSED } guest_role;
-
-typedef struct guest {
-    guest_role role;
-    uint32_t car;
-    double heard_at, allowance; /* the latter in messages */
-
-    bool owed_welcome, owed_snapshot, owed_pong, owed_end;
-    uint32_t roster_seen, next_frame;
-    uint64_t echo;
-    refusal_code refusal; /* until it has been sent */
-    char reason[TEXT_CAPACITY];
-} guest;
-
-typedef struct early_input {
-    uint32_t frame;
-    chi_input input;
-    bool waiting;
-} early_input;
-
-typedef struct seat {
-    driver_kind driver;
-    char name[MAX_NAME_BYTES + 1];
-    chi_input held; /* the latest that is due */
-    early_input early[HOST_MAX_LEAD];
-    uint32_t next_input;
-    uint32_t agreed_hashes, agreed_frame, late_inputs;
-} seat;
-
-typedef struct past_frame {
-    uint64_t hash;
-    chi_input inputs[CHI_MAX_CARS]; /* of the step that led to it */
-    LIST(uint8_t) wire;
-} past_frame;
-
-typedef struct host_figures {
-    uint32_t late_frames;  /* simulated when the next was already due */
-    double worst_lateness; /* s */
-    uint32_t most_spectators, refusals;
-} host_figures;
-
-typedef struct host {
-    arena memory; /* owns this struct, the guests and the outbox */
-    host_def def;
-    uint32_t car_count;
-    chi_race *race;
-    chi_render_frame *picture;
-    chi_wire_encoder *encoder;
-
-    race_phase phase;
-    double start;    /* when the clock reads 0 */
-    double leave_at; /* once it is over */
-    uint32_t frame, key_frame, last_frame;
-    past_frame past[HOST_HISTORY];
-
-    seat seats[CHI_MAX_CARS];
-    uint32_t roster_edition; /* from 1 */
-    guest *guests;
-    uint32_t guest_capacity, guest_count, spectator_count;
-    uint8_t *outbox;
-    size_t outbox_capacity;
-    host_figures figures;
-} host;
+#include "server/host_state.h"
 
 /* What the definition points to must outlive the host. NULL on failure; `error` is not NULL. */
 host *cli_host_create(const host_def *def, const chi_allocator *allocator, chi_error *error);
@@ -113,18 +16,5 @@ double cli_host_next_tick(const host *self, double now);
 /* Ends the race at this frame, and gives the guests `linger` seconds at most to leave. */
 void cli_host_end(host *self, double now, double linger);
 bool cli_host_is_done(const host *self, double now);
-
-/* NULL if there is no room. The guest is valid until it leaves. */
-guest *cli_host_enter(host *self, double now);
-void cli_host_leave(host *self, guest *visitor);
-void cli_host_receive(host *self, guest *visitor, const uint8_t *bytes, size_t size, double now);
-void cli_host_refuse(host *self, guest *visitor, refusal_code code, const char *reason);
-
-bool cli_host_has_message(const host *self, const guest *visitor);
-
-/* Only if it has one. The bytes are the host's, until it is next called. A refusal is a guest's last message. */
-byte_writer cli_host_take_message(host *self, guest *visitor, double now);
-
-static inline past_frame *host_past(host *self, uint32_t frame) { return &self->past[frame % HOST_HISTORY]; }
 
 #endif

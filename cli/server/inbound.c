@@ -1,62 +1,10 @@
-/* Guests' comings and goings, and what the host makes of their messages. */
-#include "server/host.h"
+#include "server/inbound.h"
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "server/guests.h"
 
-static void tell(const host *self, const char *format, ...) PRINTF_LIKE(2, 3);
-
-static void tell(const host *self, const char *format, ...) {
-    char news[2 * TEXT_CAPACITY];
-    va_list arguments;
-    va_start(arguments, format);
-    chi_format_list(news, sizeof news, format, arguments);
-    va_end(arguments);
-    if (self->def.tell) {
-        self->def.tell(self->def.context, news);
-    }
-}
-
-guest *cli_host_enter(host *self, double now) {
-    for (uint32_t i = 0; i < self->guest_capacity; i++) {
-        guest *visitor = &self->guests[i];
-        if (visitor->role == GUEST_ABSENT) {
-            *visitor = (guest){.role = GUEST_STRANGER, .car = NO_CAR, .heard_at = now, .allowance = HOST_MESSAGE_BURST};
-            self->guest_count++;
-            return visitor;
-        }
-    }
-    return NULL;
-}
-
-/* In the race the computer takes the car over, until a player with the token joins again. */
-static void give_up_role(host *self, guest *visitor, guest_role next) {
-    if (visitor->role == GUEST_PLAYER && self->phase != PHASE_OVER) {
-        seat *place = &self->seats[visitor->car];
-        place->driver = self->phase == PHASE_LOBBY ? DRIVER_AWAITED : DRIVER_COMPUTER;
-        self->roster_edition++;
-        tell(self, "%s has left car %u", place->name, visitor->car + 1);
-    }
-    self->spectator_count -= visitor->role == GUEST_SPECTATOR;
-    visitor->role = next;
-}
-
-void cli_host_leave(host *self, guest *visitor) {
-    give_up_role(self, visitor, GUEST_ABSENT);
-    self->guest_count--;
-}
-
-void cli_host_refuse(host *self, guest *visitor, refusal_code code, const char *reason) {
-    if (visitor->role == GUEST_REFUSED) {
-        return;
-    }
-    tell(self, "turned away %s: %s", visitor->role == GUEST_PLAYER ? self->seats[visitor->car].name : "a client",
-         reason);
-    give_up_role(self, visitor, GUEST_REFUSED);
-    visitor->refusal = code;
-    chi_format(visitor->reason, sizeof visitor->reason, "%s", reason);
-    self->figures.refusals++;
-}
+#include <string.h>
 
 /* Writes the reason into an error, and yields the code. */
 #define REFUSE(code, ...) (chi_set_error(reason, CHI_ERROR_ARGUMENT, __VA_ARGS__), code)
@@ -103,7 +51,7 @@ static refusal_code seat_player(host *self, guest *visitor, const hello *greetin
     visitor->owed_snapshot = true;
     visitor->next_frame = self->frame + 1;
     self->roster_edition++;
-    tell(self, "%s has joined in car %u", place->name, visitor->car + 1);
+    cli_host_tell(self, "%s has joined in car %u", place->name, visitor->car + 1);
     return REFUSAL_NONE;
 }
 
@@ -166,9 +114,8 @@ static refusal_code take_hash(host *self, seat *place, const request *message, c
     }
     uint64_t ours = host_past(self, message->frame)->hash;
     if (message->hash != ours) {
-        return REFUSE(REFUSAL_DESYNC, "at frame %u the server's hash is %08x%08x, and the player's %08x%08x",
-                      message->frame, (uint32_t)(ours >> 32U), (uint32_t)ours, (uint32_t)(message->hash >> 32U),
-                      (uint32_t)message->hash);
+        return REFUSE(REFUSAL_DESYNC, "at frame %u the server's hash is %016llx, and the player's %016llx",
+                      message->frame, (unsigned long long)ours, (unsigned long long)message->hash);
     }
     place->agreed_hashes++;
     place->agreed_frame = message->frame;

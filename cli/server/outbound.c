@@ -1,12 +1,11 @@
-/* Writes the next message that a guest is owed, at the moment when it can be sent. */
-#include "server/host.h"
+#include "server/outbound.h"
 
 #include "present/chunks.h"
 
 enum { NOTHING_OWED = 0 };
 
 static uint8_t next_type(const host *self, const guest *visitor) {
-    if (visitor->role != GUEST_PLAYER && visitor->role != GUEST_SPECTATOR) {
+    if (!guest_is_admitted(visitor)) {
         return visitor->refusal ? MESSAGE_REFUSAL : NOTHING_OWED;
     }
     if (visitor->owed_welcome) {

@@ -3,6 +3,9 @@
 
 #ifdef CHICANE_HAVE_WEBSOCKETS
 #include "server/connection.h"
+#include "server/guests.h"
+#include "server/inbound.h"
+#include "server/outbound.h"
 
 #include <sys/socket.h>
 

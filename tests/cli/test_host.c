@@ -1,6 +1,9 @@
 /* The host's logic, with no sockets and a clock that the test turns. */
 #include "present/chunks.h"
+#include "server/guests.h"
 #include "server/host.h"
+#include "server/inbound.h"
+#include "server/outbound.h"
 #include "support/expect.h"
 #include "support/ledger.h"
 #include "support/show.h"
