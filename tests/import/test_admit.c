@@ -1,7 +1,9 @@
 /* Admission, on the stored sample. To make that anew:
  *   build/chicane bake tests/samples/tracks/every-role.gltf -o tests/samples/tracks/version-1.glb
  * Once a bake version is released its sample stays as it is, and a change to the manifest needs a new version. */
-#include "import/bake/baker.h"
+#include "import/bake/bake.h"
+#include "import/bake/stored.h"
+#include "import/bake/tolerances.h"
 #include "support/files.h"
 #include "support/ledger.h"
 #include "support/maquette.h"

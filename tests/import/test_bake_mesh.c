@@ -1,5 +1,6 @@
 /* Clean-up, groups and pieces. */
 #include "import/bake/mesh/soup.h"
+#include "import/bake/stored.h"
 #include "support/dice.h"
 #include "support/maquette.h"
 

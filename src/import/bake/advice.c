@@ -1,5 +1,4 @@
-/* Warnings about a track as a whole. None of them changes the manifest. */
-#include "import/bake/baker.h"
+#include "import/bake/advice.h"
 
 #define SMALLEST_LIKELY_TRACK 0.5  /* m: three car lengths */
 #define LARGEST_LIKELY_TRACK 500.0 /* m: a lap would take ten minutes */

@@ -1,4 +1,5 @@
-/* From an opened glTF model to a manifest. Bake and admit both come through here. */
+/* What the stages of the bake share. bake.c runs them in order, and the header of each says what it reads and writes.
+ */
 #ifndef CHI_IMPORT_BAKE_BAKER_H
 #define CHI_IMPORT_BAKE_BAKER_H
 
@@ -45,40 +46,17 @@ typedef struct baker {
     chi_error *error;
 } baker;
 
+static inline bool role_is_fixed(track_role role) { return role <= ROLE_WALL; }
 static inline bool role_is_entity(track_role role) { return role >= ROLE_DECORATION && role <= ROLE_CONVEYOR; }
+static inline bool role_is_trigger(track_role role) { return role >= ROLE_CHECKPOINT; }
 static inline bool role_is_solid(track_role role) { return role <= ROLE_CONVEYOR; }
 
 static inline bool has_role(const baker *bake, uint32_t node, track_role role) {
     return bake->plans[node].owner == node && bake->plans[node].role == role;
 }
 
-/* The caller owns the track, whose CID is left empty. */
-chi_status chi_bake_manifest(const gltf *model, double cell_size, chi_track **track, chi_error *error);
-
-/* Its stages, in order. */
-chi_status chi_bake_plan(baker *bake);
-chi_status chi_bake_entity_tags(baker *bake);
-chi_status chi_bake_route(baker *bake);
-chi_status chi_bake_volumes(baker *bake);
-chi_status chi_bake_pieces(baker *bake);
-chi_status chi_bake_entity_shapes(baker *bake);
-void chi_bake_advise(const baker *bake);
-
 chi_status chi_bake_check_point(const baker *bake, uint32_t node, vec3 point);
 /* Refuses a count that is past its limit, by name. */
 chi_status chi_bake_check_count(const baker *bake, uint64_t count, uint32_t limit, const char *what);
-uint32_t chi_bake_count_role(const baker *bake, track_role role);
-
-bool chi_same_surface(const node_plan *a, const node_plan *b);
-chi_status chi_bake_region(baker *bake, uint32_t node, bool floor, uint32_t *region);
-/* The +Y of the nearest route point, or the world's. */
-vec3 chi_bake_up(baker *bake, vec3 point);
-
-/* The manifest's stored form. With NULL bytes, it only measures. Returns the size. */
-size_t chi_manifest_write(const chi_track *track, uint8_t *bytes);
-/* Refuses stored bytes that are not exactly this track's, naming the first part that differs. */
-chi_status chi_manifest_compare(const chi_track *track, const uint8_t *bytes, size_t size, chi_error *error);
-/* Whether stored bytes start as a manifest of this bake version does. */
-bool chi_manifest_has_version(const uint8_t *bytes, size_t size, uint32_t version);
 
 #endif

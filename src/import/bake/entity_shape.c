@@ -1,6 +1,9 @@
-/* What an entity's triangles give: its mass, its fragments and its colliders. */
+#include "import/bake/entity_shape.h"
+
 #include "geometry/moments.h"
 #include "import/bake/fragments.h"
+#include "import/bake/mesh/clean.h"
+#include "import/bake/regions.h"
 
 enum {
     MOST_HULLS = 16,      /* with more parts, one mesh with a tree is cheaper */
@@ -35,9 +38,9 @@ static bool weigh_shells(const soup *mesh, chi_pose frame, track_mass *result) {
         total = (moments){total.volume + density * part.volume, add_scaled(total.first, part.first, density),
                           mat3_add(total.second, mat3_scale(part.second, density))};
         volume += part.volume;
-        area += norm(triangle_span(world)) / 2;
+        area += triangle_area(world);
     }
-    if (fabs(volume) < area * WELD_DISTANCE / 2 || total.volume * volume <= 0) {
+    if (fabs(volume) < sheet_volume(area) || total.volume * volume <= 0) {
         return false;
     }
     vec3 centre = mul(total.first, 1 / total.volume);
@@ -51,10 +54,10 @@ static chi_status weigh(shaper *work) {
     track_entity *entity = work->entity;
     track_mass found = {0};
     if (!weigh_shells(&work->mesh, entity->pose, &found)) {
-        convex wrap;
-        CHI_TRY(chi_bake_wrap(&work->mesh, entity->pose, &work->scratch, &wrap, &found.centre));
-        found.mass = chi_convex_volume(&wrap) * work->bake->plans[work->mesh.faces.items[0].node].density;
-        found.inertia = chi_convex_inertia(&wrap);
+        convex outer;
+        CHI_TRY(chi_bake_outer_hull(&work->mesh, entity->pose, &work->scratch, &outer, &found.centre));
+        found.mass = chi_convex_volume(&outer) * work->bake->plans[work->mesh.faces.items[0].node].density;
+        found.inertia = chi_convex_inertia(&outer);
     }
     double mass = entity->mass.mass > 0 ? entity->mass.mass : clamp(found.mass, MIN_ENTITY_MASS, MAX_ENTITY_MASS);
     entity->mass = (track_mass){mass, found.centre, mat3_scale(found.inertia, mass)};
@@ -67,19 +70,20 @@ static chi_status try_as_hull(shaper *work, uint32_t shell) {
     uint32_t node = mesh->faces.items[mesh->shells[shell].first_face].node;
     vec3 points[3 * MOST_HULL_FACES];
     uint32_t count = 0;
-    for (size_t side = 0; side < 3 * mesh->faces.count; side++) {
-        if (mesh->shell_of[side / 3] == shell) {
+    for (size_t half_edge = 0; half_edge < 3 * mesh->faces.count; half_edge++) {
+        if (mesh->shell_of[half_edge / 3] == shell) {
             if (count == COUNT_OF(points) || work->bake->plans[node].friction_by_slope) {
                 return CHI_OK;
             }
-            points[count++] = pose_unapply(work->entity->pose, mesh->points.items[side_start(mesh, (uint32_t)side)]);
+            points[count++] =
+                pose_unapply(work->entity->pose, mesh->points.items[half_edge_start(mesh, (uint32_t)half_edge)]);
         }
     }
     convex solid;
     vec3 centroid = ZERO;
     chi_shape shape = {.type = CHI_SHAPE_HULL, .points = points, .point_count = count};
     chi_status status = chi_convex_make(&shape, &work->scratch, &solid, &centroid, NULL);
-    if (status != CHI_OK || solid.inradius < SHEET_THICKNESS / 10 ||
+    if (status != CHI_OK || solid.inradius < LEAST_INRADIUS ||
         fabs(fabs(mesh->shells[shell].volume) / chi_convex_volume(&solid) - 1) > CONVEX_VOLUME_ERROR) {
         return status == CHI_ERROR_MEMORY ? chi_out_of_memory(work->bake->error) : CHI_OK;
     }
@@ -99,9 +103,9 @@ static chi_status keep_rest_as_mesh(shaper *work) {
     const soup *mesh = &work->mesh;
     size_t count = mesh->faces.count;
     uint32_t *faces = ARENA_RESERVE(&work->scratch, uint32_t, count);
-    uint32_t *numbers = ARENA_NEW(&work->scratch, uint32_t, mesh->points.count);
+    uint32_t *remap = ARENA_NEW(&work->scratch, uint32_t, mesh->points.count);
     uint8_t *regions = ARENA_RESERVE(&work->bake->track->memory, uint8_t, count);
-    if (!faces || !numbers || !regions) {
+    if (!faces || !remap || !regions) {
         return chi_out_of_memory(work->bake->error);
     }
     track_collider *collider = &work->colliders[work->entity->collider_count++];
@@ -112,7 +116,7 @@ static chi_status keep_rest_as_mesh(shaper *work) {
         faces[i] = i;
     }
     collider->triangle_regions = regions;
-    return chi_soup_extract(mesh, faces, count, &work->entity->pose, numbers, &collider->shape);
+    return chi_soup_extract(mesh, faces, count, &work->entity->pose, remap, &collider->shape);
 }
 
 static chi_status make_colliders(shaper *work) {

@@ -1,6 +1,6 @@
-/* What the tags say of entities and magnets: motion, belts, breakage and mass. */
+#include "import/bake/entity_tags.h"
+
 #include "dynamics/definitions.h"
-#include "import/bake/baker.h"
 
 #define DEFAULT_PERIOD 2.0     /* s */
 #define DEFAULT_BELT_SPEED 1.0 /* m/s */

@@ -7,7 +7,8 @@
 enum {
     DIRECTIONS = 125,    /* -2 to 2 along each axis */
     PROXY_VERTICES = 24, /* debris needs no more, and each one costs in every contact */
-    WRAP_VERTICES = 128,
+    OUTER_HULL_VERTICES = 128,
+    BOX_CORNERS = 8,
     CLIPPED_CORNERS = 12, /* a triangle gains at most one for each side of a box */
     RATIO_UNITS = 1 << 24 /* ratios are multiples of its inverse, and so add up to exactly 1 */
 };
@@ -15,11 +16,11 @@ enum {
 #define LEAST_SHARE 1e-3 /* of the largest fragment's volume: a splinter still gets some mass */
 
 /* The outermost points of a cell's content, which is all that a hull of few vertices needs. */
-typedef struct outline {
+typedef struct support_points {
     vec3 directions[DIRECTIONS], points[DIRECTIONS];
-    double reaches[DIRECTIONS];
+    double extents[DIRECTIONS];
     bounds box;
-} outline;
+} support_points;
 
 typedef struct cutter {
     const soup *mesh;
@@ -34,12 +35,17 @@ static vec3 with_component(vec3 vector, int axis, double value) {
     return (vec3){axis == 0 ? value : vector.x, axis == 1 ? value : vector.y, axis == 2 ? value : vector.z};
 }
 
-static void include_point(outline *found, vec3 point) {
+static vec3 box_corner(bounds box, int corner) {
+    return (vec3){corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,
+                  corner & 4 ? box.high.z : box.low.z};
+}
+
+static void include_point(support_points *found, vec3 point) {
     found->box = bounds_include(found->box, point);
     for (int i = 0; i < DIRECTIONS; i++) {
-        double reach = dot(found->directions[i], point);
-        if (reach > found->reaches[i]) {
-            found->reaches[i] = reach;
+        double extent = dot(found->directions[i], point);
+        if (extent > found->extents[i]) {
+            found->extents[i] = extent;
             found->points[i] = point;
         }
     }
@@ -75,13 +81,13 @@ static bool is_inside(const cutter *cut, vec3 point) {
         double along = 0;
         if (cut->mesh->shell_of[face] != CHI_NONE && chi_line_meets_triangle(origin, direction, &corners, &along) &&
             along > 0) {
-            winding += dot(triangle_span(corners), direction) > 0 ? 1 : -1;
+            winding += dot(triangle_area_normal(corners), direction) > 0 ? 1 : -1;
         }
     }
     return winding != 0;
 }
 
-static void trace(const cutter *cut, bounds cell, outline *found) {
+static void find_support_points(const cutter *cut, bounds cell, support_points *found) {
     /* Directions follow the cell's proportions, or a plank would be sampled only at its ends. */
     vec3 half = vec3_most(bounds_half(cell), splat(SHEET_THICKNESS));
     found->box = BOUNDS_EMPTY;
@@ -89,7 +95,7 @@ static void trace(const cutter *cut, bounds cell, outline *found) {
         int steps[3] = {i % 5 - 2, i / 5 % 5 - 2, i / 25 - 2};
         found->directions[i] = (vec3){steps[0] / half.x, steps[1] / half.y, steps[2] / half.z};
         found->points[i] = bounds_centre(cell);
-        found->reaches[i] = -HUGE_VALUE;
+        found->extents[i] = -HUGE_VALUE;
     }
     for (size_t face = 0; face < cut->mesh->faces.count; face++) {
         triangle world = face_triangle(cut->mesh, face);
@@ -106,9 +112,8 @@ static void trace(const cutter *cut, bounds cell, outline *found) {
         }
     }
     /* Where three cuts meet inside the solid, no face marks the corner. */
-    for (int i = 0; i < 8; i++) {
-        vec3 corner = {i & 1 ? cell.high.x : cell.low.x, i & 2 ? cell.high.y : cell.low.y,
-                       i & 4 ? cell.high.z : cell.low.z};
+    for (int i = 0; i < BOX_CORNERS; i++) {
+        vec3 corner = box_corner(cell, i);
         if (is_inside(cut, corner)) {
             include_point(found, corner);
         }
@@ -124,36 +129,37 @@ static chi_status try_hull(const vec3 *points, uint32_t count, uint32_t vertices
     CHI_TRY(chi_hull_approximate(points, count, vertices, scratch, &rough, NULL));
     chi_shape definition = {.type = CHI_SHAPE_HULL, .points = rough.vertices, .point_count = rough.vertex_count};
     CHI_TRY(chi_convex_make(&definition, scratch, shape, centroid, NULL));
-    return shape->inradius < SHEET_THICKNESS / 10 ? CHI_ERROR_ARGUMENT : CHI_OK;
+    return shape->inradius < LEAST_INRADIUS ? CHI_ERROR_ARGUMENT : CHI_OK;
 }
 
+static bool is_too_flat(chi_status status) { return status != CHI_OK && status != CHI_ERROR_MEMORY; }
+
 /* What is too flat for a hull is thickened across its plane, or failing that, boxed. */
-static chi_status wrap_outline(const cutter *cut, const outline *found, uint32_t vertices, convex *shape,
-                               vec3 *centroid) {
+static chi_status fit_hull(const cutter *cut, const support_points *found, uint32_t vertices, convex *shape,
+                           vec3 *centroid) {
     chi_status status = try_hull(found->points, DIRECTIONS, vertices, cut->scratch, shape, centroid);
     vec3 points[2 * DIRECTIONS];
-    if (status != CHI_OK && status != CHI_ERROR_MEMORY) {
-        vec3 span = ZERO;
+    if (is_too_flat(status)) {
+        vec3 area_normal = ZERO;
         for (int i = 2; i < DIRECTIONS * DIRECTIONS; i++) {
-            vec3 other = triangle_span(
+            vec3 other = triangle_area_normal(
                 (triangle){found->points[0], found->points[i / DIRECTIONS], found->points[i % DIRECTIONS]});
-            span = norm_squared(other) > norm_squared(span) ? other : span;
+            area_normal = norm_squared(other) > norm_squared(area_normal) ? other : area_normal;
         }
         for (int i = 0; i < 2 * DIRECTIONS; i++) {
-            points[i] = add_scaled(found->points[i / 2], unit(span), (i % 2 ? 0.5 : -0.5) * SHEET_THICKNESS);
+            points[i] = add_scaled(found->points[i / 2], unit(area_normal), (i % 2 ? 0.5 : -0.5) * SHEET_THICKNESS);
         }
         status = try_hull(points, 2 * DIRECTIONS, vertices, cut->scratch, shape, centroid);
     }
-    if (status != CHI_OK && status != CHI_ERROR_MEMORY) {
+    if (is_too_flat(status)) {
         vec3 half = vec3_most(bounds_half(found->box), splat(SHEET_THICKNESS / 2));
-        for (int i = 0; i < 8; i++) {
-            vec3 corner = {i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
-            points[i] = add(bounds_centre(found->box), corner);
+        for (int i = 0; i < BOX_CORNERS; i++) {
+            points[i] = box_corner(bounds_around(bounds_centre(found->box), half), i);
         }
-        status = try_hull(points, 8, vertices, cut->scratch, shape, centroid);
+        status = try_hull(points, BOX_CORNERS, vertices, cut->scratch, shape, centroid);
     }
     baker *bake = cut->mesh->bake;
-    if (status != CHI_OK && status != CHI_ERROR_MEMORY) {
+    if (is_too_flat(status)) {
         return chi_fail_at_node(bake->error, CHI_ERROR_LIMIT, &bake->model->nodes[cut->mesh->entity],
                                 "it is too long for its thickness to be an entity");
     }
@@ -168,19 +174,19 @@ static bounds whole_cell(const cutter *cut) {
     return bounds_grow(box, LEAST_HEIGHT);
 }
 
-chi_status chi_bake_wrap(const soup *mesh, chi_pose frame, arena *scratch, convex *wrap, vec3 *centroid) {
+chi_status chi_bake_outer_hull(const soup *mesh, chi_pose frame, arena *scratch, convex *outer, vec3 *centroid) {
     cutter cut = {.mesh = mesh, .frame = transform_from_pose(frame), .scratch = scratch};
-    outline found;
-    trace(&cut, whole_cell(&cut), &found);
-    return wrap_outline(&cut, &found, WRAP_VERTICES, wrap, centroid);
+    support_points found;
+    find_support_points(&cut, whole_cell(&cut), &found);
+    return fit_hull(&cut, &found, OUTER_HULL_VERTICES, outer, centroid);
 }
 
 static chi_status divide(cutter *cut, bounds cell, uint32_t parts) {
-    outline found;
-    trace(cut, cell, &found);
+    support_points found;
+    find_support_points(cut, cell, &found);
     if (parts == 1) {
         uint32_t index = cut->count++;
-        return wrap_outline(cut, &found, PROXY_VERTICES, &cut->shapes[index], &cut->centroids[index]);
+        return fit_hull(cut, &found, PROXY_VERTICES, &cut->shapes[index], &cut->centroids[index]);
     }
     /* The content touches both ends of its own box, so neither part is empty. */
     vec3 size = sub(found.box.high, found.box.low);

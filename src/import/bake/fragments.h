@@ -6,7 +6,7 @@
 #include "import/bake/mesh/soup.h"
 
 /* The hull of all of a soup that has faces, in `scratch`, and its centroid. A sheet is given a thickness. */
-chi_status chi_bake_wrap(const soup *mesh, chi_pose frame, arena *scratch, convex *wrap, vec3 *centroid);
+chi_status chi_bake_outer_hull(const soup *mesh, chi_pose frame, arena *scratch, convex *outer, vec3 *centroid);
 
 /* Makes the entity's `fragment_count` fragments, and shares its mass among them. */
 chi_status chi_bake_fragments(const soup *mesh, arena *scratch, track_entity *entity);

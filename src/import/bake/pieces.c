@@ -1,6 +1,9 @@
-/* Cuts the fixed geometry into pieces: one for each group, kind of face and cell. */
+#include "import/bake/pieces.h"
+
 #include "base/sort.h"
-#include "import/bake/mesh/soup.h"
+#include "import/bake/mesh/clean.h"
+#include "import/bake/plan.h"
+#include "import/bake/regions.h"
 
 /* The bits of a piece's key, from the lowest: the cell's z and x, wall, floor, and the group's node. */
 enum { CELL_BITS = 22, WALL_BIT = 2 * CELL_BITS, FLOOR_BIT, GROUP_BIT };
@@ -32,8 +35,8 @@ static chi_status cut(const soup *mesh, arena *scratch) {
         keys[i] = piece_key(mesh, i);
     }
     const uint32_t *order = keys ? chi_sorted_order(scratch, count, key_precedes, keys) : NULL;
-    uint32_t *numbers = ARENA_NEW(scratch, uint32_t, mesh->points.count);
-    if (!order || !numbers) {
+    uint32_t *remap = ARENA_NEW(scratch, uint32_t, mesh->points.count);
+    if (!order || !remap) {
         return chi_out_of_memory(bake->error);
     }
     size_t piece_count = 0;
@@ -56,7 +59,7 @@ static chi_status cut(const soup *mesh, arena *scratch) {
         piece->group = track->info.group_count;
         piece->floor = key >> FLOOR_BIT & 1;
         CHI_TRY(chi_bake_region(bake, (uint32_t)(key >> GROUP_BIT), piece->floor, &piece->region));
-        CHI_TRY(chi_soup_extract(mesh, order + first, end - first, NULL, numbers, &piece->shape));
+        CHI_TRY(chi_soup_extract(mesh, order + first, end - first, NULL, remap, &piece->shape));
     }
     return CHI_OK;
 }

@@ -1,8 +1,10 @@
-/* Roles and surfaces: what each node is, by its own tags or those of its nearest tagged ancestor. */
-#include "import/bake/baker.h"
+#include "import/bake/plan.h"
+
 #include "import/gltf/storage.h"
 
 #define MOST_FRICTION 10.0
+
+enum { QUOTED_NAME_BYTES = 64 };
 
 static const char *const role_names[] = {"ground", "wall",  "decoration", "kinematic", "conveyor", "visual",
                                          "magnet", "route", "checkpoint", "kill",      "none"};
@@ -79,10 +81,10 @@ static chi_status plan_node(baker *bake, uint32_t index) {
     }
     uint32_t role = CHI_NONE;
     CHI_TRY(chi_tag_word(node, "role", role_names, COUNT_OF(role_names), &role, bake->error));
-    if (role > ROLE_KILL && plan->role <= ROLE_WALL) {
+    if (role > ROLE_KILL && role_is_fixed(plan->role)) {
         CHI_TRY(implied_role(node, &role, bake->error));
     }
-    if (plan->role >= ROLE_CHECKPOINT && (role <= ROLE_WALL || role == ROLE_VISUAL)) {
+    if (role_is_trigger(plan->role) && (role <= ROLE_WALL || role == ROLE_VISUAL)) {
         chi_gltf_warn_at(bake->model, node, "it is the child of a trigger, so it is not drawn");
     }
     if (role <= ROLE_KILL) {
@@ -102,8 +104,8 @@ static void check_misplaced_tags(const gltf *model, const char *list, const char
         const json_value *item = json_item(items, i);
         const json_value *extras = chi_json_get(item, "extras");
         if (chi_json_find(extras, "role") || chi_json_find(extras, "material") || chi_json_find(extras, "friction")) {
-            chi_gltf_warn(model, "%s %u \"%.*s\" has tags, which are ignored: tag the object", kind, i, 64,
-                          json_text(chi_json_get(item, "name"), ""));
+            chi_gltf_warn(model, "%s %u \"%.*s\" has tags, which are ignored: tag the object", kind, i,
+                          QUOTED_NAME_BYTES, json_text(chi_json_get(item, "name"), ""));
         }
     }
 }
@@ -134,36 +136,9 @@ uint32_t chi_bake_count_role(const baker *bake, track_role role) {
     return count;
 }
 
-static bool same_material(const chi_material *a, const chi_material *b) {
-    return a->friction == b->friction && a->restitution == b->restitution &&
-           a->rolling_resistance == b->rolling_resistance && a->susceptibility == b->susceptibility &&
-           a->minimum_friction == b->minimum_friction && a->minimum_restitution == b->minimum_restitution;
-}
-
-bool chi_same_surface(const node_plan *a, const node_plan *b) {
-    return a->friction_by_slope == b->friction_by_slope && same_material(&a->material, &b->material);
-}
-
-chi_status chi_bake_region(baker *bake, uint32_t node, bool floor, uint32_t *region) {
-    node_plan *plan = &bake->plans[node];
-    chi_track *track = bake->track;
-    if (!plan->regions[floor]) {
-        chi_material material = plan->material;
-        if (plan->friction_by_slope) {
-            material.friction = floor ? FLOOR_FRICTION : OTHER_FRICTION;
-        }
-        uint32_t found = 0;
-        while (found < track->info.region_count && !same_material(&track->regions[found], &material)) {
-            found++;
-        }
-        if (found == TRACK_MAX_REGIONS) {
-            return chi_fail_at_node(bake->error, CHI_ERROR_LIMIT, &bake->model->nodes[node],
-                                    "with its surface the track has more material regions than the limit of 256");
-        }
-        track->regions[found] = material;
-        track->info.region_count += found == track->info.region_count;
-        plan->regions[floor] = (uint16_t)(found + 1);
+uint32_t chi_bake_group(node_plan *plans, uint32_t node) {
+    while (plans[node].group != node) {
+        node = plans[node].group = plans[plans[node].group].group;
     }
-    *region = plan->regions[floor] - 1U;
-    return CHI_OK;
+    return node;
 }

@@ -1,6 +1,7 @@
-/* The racing line. */
+#include "import/bake/route.h"
+
 #include "base/sort.h"
-#include "import/bake/baker.h"
+#include "import/bake/plan.h"
 
 #define DEFAULT_WIDTH 0.3 /* m */
 #define LEAST_WIDTH 1e-3  /* m */

@@ -1,5 +1,6 @@
-/* The manifest's stored form, as docs/manifest.md describes it. Nothing ever parses it: admission makes the manifest
- * anew and runs this same code against the file's bytes. */
+/* Nothing ever parses a stored manifest: admission makes it anew, and runs this same code against the file's bytes. */
+#include "import/bake/stored.h"
+
 #include "base/bytes.h"
 #include "import/bake/baker.h"
 

@@ -1,6 +1,8 @@
 /* Bake and admit. The manifest is the last buffer view of a baked file, and an extension of the root names it. */
 #include "base/float_mode.h"
-#include "import/bake/baker.h"
+#include "import/bake/bake.h"
+#include "import/bake/stored.h"
+#include "import/bake/tolerances.h"
 #include "import/gltf/storage.h"
 #include "import/words.h"
 

@@ -1,5 +1,6 @@
-/* Checkpoints and kill volumes. */
-#include "import/bake/baker.h"
+#include "import/bake/volumes.h"
+
+#include "import/bake/plan.h"
 
 typedef struct volume_fit {
     chi_pose pose;

@@ -1,7 +1,9 @@
 /* A bake gives the same file everywhere, and every target admits the stored one. */
 #include "determinism/vector.h"
 
-#include "import/bake/baker.h"
+#include "import/bake/bake.h"
+#include "import/bake/stored.h"
+#include "import/bake/tolerances.h"
 
 static chi_status note_bake(vector_log *log, const uint8_t *source, size_t size, double scale, chi_error *error) {
     chi_bake_options options = chi_default_bake_options();

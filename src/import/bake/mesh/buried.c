@@ -1,19 +1,17 @@
-/* Faces that nothing can reach: the ends where solid pieces butt together, and tabs and overlaps inside a slab.
- *
- * Dropping a face that can be reached would open a hole, so each rule proves its case for the whole face. Lying inside
+/* Dropping a face that can be reached would open a hole, so each rule proves its case for the whole face. Lying inside
  * a closed shell is no proof: meshes collide from both sides, and the shell may be the hall that the race is in. */
-#include "import/bake/mesh/soup.h"
+#include "import/bake/mesh/buried.h"
 
-typedef struct burial {
+typedef struct soup_trees {
     soup *mesh;
     box_tree shells, faces;
-} burial;
+} soup_trees;
 
 /* The nearest of a shell's faces in one direction. */
-typedef struct sighting {
+typedef struct ray_hit {
     double distance;
     bool leaves; /* through the back of a face, as from inside */
-} sighting;
+} ray_hit;
 
 /* Along the normal and the three axes, forwards and backwards. */
 enum { LINES = 4 };
@@ -21,7 +19,7 @@ enum { LINES = 4 };
 typedef struct probe {
     triangle body;
     vec3 centre, directions[LINES];
-    sighting seen[LINES][2];
+    ray_hit hits[LINES][2];
 } probe;
 
 static bool edge_pierces(vec3 from, vec3 to, const triangle *target) {
@@ -29,34 +27,34 @@ static bool edge_pierces(vec3 from, vec3 to, const triangle *target) {
     return chi_line_meets_triangle(from, sub(to, from), target, &along) && along >= 0 && along <= 1;
 }
 
-static bool rim_pierces(const triangle *rim, const triangle *target) {
-    return edge_pierces(rim->a, rim->b, target) || edge_pierces(rim->b, rim->c, target) ||
-           edge_pierces(rim->c, rim->a, target);
+static bool edges_pierce(const triangle *source, const triangle *target) {
+    return edge_pierces(source->a, source->b, target) || edge_pierces(source->b, source->c, target) ||
+           edge_pierces(source->c, source->a, target);
 }
 
-static void look_at(probe *test, const triangle *face) {
+static void cast_rays(probe *test, const triangle *face) {
     for (int line = 0; line < LINES; line++) {
         double along = 0;
         if (!chi_line_meets_triangle(test->centre, test->directions[line], face, &along)) {
             continue;
         }
-        sighting *seen = &test->seen[line][along < 0];
-        bool leaves = dot(triangle_span(*face), test->directions[line]) * along > 0;
+        ray_hit *hit = &test->hits[line][along < 0];
+        bool leaves = dot(triangle_area_normal(*face), test->directions[line]) * along > 0;
         /* The front and back of a sheet are met at once, and enclose nothing. */
-        if (fabs(fabs(along) - seen->distance) < LEAST_HEIGHT) {
-            seen->leaves = seen->leaves && leaves;
-        } else if (fabs(along) < seen->distance) {
-            *seen = (sighting){fabs(along), leaves};
+        if (fabs(fabs(along) - hit->distance) < LEAST_HEIGHT) {
+            hit->leaves = hit->leaves && leaves;
+        } else if (fabs(along) < hit->distance) {
+            *hit = (ray_hit){fabs(along), leaves};
         }
     }
 }
 
-/* The face, drawn in from its rim and lifted along `normal`, so that what merely touches it stays clear. */
+/* The face, drawn in from its edges and lifted along `normal`, so that what merely touches it stays clear. */
 static probe make_probe(triangle face, vec3 normal) {
     vec3 lengths = {norm(sub(face.b, face.c)), norm(sub(face.c, face.a)), norm(sub(face.a, face.b))};
     double perimeter = lengths.x + lengths.y + lengths.z;
     vec3 incentre = mul(mat3_apply(&(mat3){face.a, face.b, face.c}, lengths), 1 / perimeter);
-    double inradius = norm(triangle_span(face)) / perimeter;
+    double inradius = norm(triangle_area_normal(face)) / perimeter;
     double inset = WELD_DISTANCE / most(inradius, 2 * WELD_DISTANCE);
     vec3 lift = mul(normal, WELD_DISTANCE);
     probe test = {.body = {add(lerp(face.a, incentre, inset), lift), add(lerp(face.b, incentre, inset), lift),
@@ -64,58 +62,58 @@ static probe make_probe(triangle face, vec3 normal) {
                   .centre = add(incentre, lift),
                   .directions = {normal, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     for (int i = 0; i < 2 * LINES; i++) {
-        test.seen[i / 2][i % 2].distance = SLAB_THICKNESS;
+        test.hits[i / 2][i % 2].distance = SLAB_THICKNESS;
     }
     return test;
 }
 
 /* Whether the space on the side of `normal` is within the shell: either the shell is a slab there, or, if `may_butt`,
  * the face lies against the shell's own surface. */
-static bool side_is_filled(burial *state, triangle face, vec3 normal, uint32_t shell, bool may_butt) {
+static bool side_is_filled(soup_trees *trees, triangle face, vec3 normal, uint32_t shell, bool may_butt) {
     probe test = make_probe(face, normal);
     bounds body = triangle_bounds(test.body);
-    bounds sight = bounds_union(body, bounds_around(test.centre, splat(SLAB_THICKNESS)));
-    const soup_shell *solid = &state->mesh->shells[shell];
-    box_search search = search_among(&state->faces, sight, solid->first_face, solid->last_face + 1);
+    bounds ray_bounds = bounds_union(body, bounds_around(test.centre, splat(SLAB_THICKNESS)));
+    const soup_shell *solid = &trees->mesh->shells[shell];
+    box_search search = search_among(&trees->faces, ray_bounds, solid->first_face, solid->last_face + 1);
     for (uint32_t other = 0; chi_box_search_next(&search, &other);) {
-        if (state->mesh->shell_of[other] != shell) {
+        if (trees->mesh->shell_of[other] != shell) {
             continue;
         }
-        triangle wall = face_triangle(state->mesh, other);
+        triangle wall = face_triangle(trees->mesh, other);
         bounds box = triangle_bounds(wall);
-        if (bounds_overlap(&box, &body) && (rim_pierces(&test.body, &wall) || rim_pierces(&wall, &test.body))) {
+        if (bounds_overlap(&box, &body) && (edges_pierce(&test.body, &wall) || edges_pierce(&wall, &test.body))) {
             return false;
         }
-        if (bounds_overlap(&box, &sight)) {
-            state->faces.steps_left -= LINES;
-            look_at(&test, &wall);
+        if (bounds_overlap(&box, &ray_bounds)) {
+            trees->faces.steps_left -= LINES;
+            cast_rays(&test, &wall);
         }
     }
-    bool filled = may_butt && test.seen[0][1].leaves && test.seen[0][1].distance < 2 * WELD_DISTANCE;
+    bool filled = may_butt && test.hits[0][1].leaves && test.hits[0][1].distance < 2 * WELD_DISTANCE;
     for (int line = 0; line < LINES; line++) {
-        const sighting *ends = test.seen[line];
+        const ray_hit *ends = test.hits[line];
         filled = filled || (ends[0].leaves && ends[1].leaves && ends[0].distance + ends[1].distance < SLAB_THICKNESS);
     }
-    return filled && state->faces.steps_left > 0;
+    return filled && trees->faces.steps_left > 0;
 }
 
 static bool encloses(bounds outer, bounds inner) { return bounds_overlap(&outer, &(bounds){inner.high, inner.low}); }
 
-static bool is_buried(burial *state, uint32_t face) {
-    const soup *mesh = state->mesh;
+static bool is_buried(soup_trees *trees, uint32_t face) {
+    const soup *mesh = trees->mesh;
     triangle corners = face_triangle(mesh, face);
     bounds box = triangle_bounds(corners);
     uint32_t own = mesh->shell_of[face];
     bool backed = own != CHI_NONE && shell_is_solid(&mesh->shells[own]);
-    box_search search = search_near(&state->shells, box, WELD_DISTANCE);
+    box_search search = search_near(&trees->shells, box, WELD_DISTANCE);
     for (uint32_t shell = 0; chi_box_search_next(&search, &shell);) {
         const soup_shell *solid = &mesh->shells[shell];
         if (shell == own || !shell_is_solid(solid) || !encloses(bounds_grow(solid->box, WELD_DISTANCE), box)) {
             continue;
         }
-        vec3 normal = unit(triangle_span(corners));
-        if (side_is_filled(state, corners, normal, shell, backed) &&
-            (backed || side_is_filled(state, corners, neg(normal), shell, false))) {
+        vec3 normal = unit(triangle_area_normal(corners));
+        if (side_is_filled(trees, corners, normal, shell, backed) &&
+            (backed || side_is_filled(trees, corners, neg(normal), shell, false))) {
             return true;
         }
     }
@@ -129,17 +127,17 @@ static bounds face_bounds(const void *mesh, uint32_t face) {
 }
 
 chi_status chi_soup_drop_buried(soup *mesh, arena *scratch) {
-    burial state = {.mesh = mesh};
+    soup_trees trees = {.mesh = mesh};
     if (!mesh->shell_count) {
         return CHI_OK;
     }
-    if (!chi_box_tree_build(scratch, mesh->shell_count, shell_bounds, mesh, search_steps(mesh), &state.shells) ||
-        !chi_box_tree_build(scratch, mesh->faces.count, face_bounds, mesh, search_steps(mesh), &state.faces)) {
+    if (!chi_box_tree_build(scratch, mesh->shell_count, shell_bounds, mesh, search_steps(mesh), &trees.shells) ||
+        !chi_box_tree_build(scratch, mesh->faces.count, face_bounds, mesh, search_steps(mesh), &trees.faces)) {
         return chi_out_of_memory(mesh->bake->error);
     }
-    for (uint32_t face = 0; face < mesh->faces.count && state.faces.steps_left > 0; face++) {
-        mesh->faces.items[face].dropped = mesh->faces.items[face].dropped || is_buried(&state, face);
+    for (uint32_t face = 0; face < mesh->faces.count && trees.faces.steps_left > 0; face++) {
+        mesh->faces.items[face].dropped = mesh->faces.items[face].dropped || is_buried(&trees, face);
     }
-    mesh->bake->cut_short |= state.shells.steps_left <= 0 || state.faces.steps_left <= 0;
+    mesh->bake->cut_short |= trees.shells.steps_left <= 0 || trees.faces.steps_left <= 0;
     return CHI_OK;
 }

@@ -1,6 +1,6 @@
-/* Merges points that nearly coincide, and puts points and faces in their canonical order. */
+#include "import/bake/mesh/weld.h"
+
 #include "base/sort.h"
-#include "import/bake/mesh/soup.h"
 
 /* 21 bits of 5 mm cells cover the 10 km that a track may span. The offset puts round numbers in mid-cell. */
 #define GRID_CELL 0.005
@@ -17,7 +17,7 @@ static uint64_t spread_bits(uint64_t bits) {
 }
 
 /* Morton's order keeps neighbours in space near each other in memory, which the box trees rely on. */
-static uint64_t cell_key(uint32_t x, uint32_t y, uint32_t z) {
+static uint64_t morton_code(uint32_t x, uint32_t y, uint32_t z) {
     return spread_bits(x) | spread_bits(z) << 1 | spread_bits(y) << 2;
 }
 
@@ -62,7 +62,7 @@ static uint32_t nearest_kept(const keyed_points *kept, vec3 point) {
     uint32_t nearest = CHI_NONE;
     double best = square(WELD_DISTANCE);
     for (uint32_t cell = 0; cell <= straddled && kept->count; cell++) {
-        uint64_t key = cell_key(low[0] + (cell & 1), low[1] + (cell >> 1 & 1), low[2] + (cell >> 2));
+        uint64_t key = morton_code(low[0] + (cell & 1), low[1] + (cell >> 1 & 1), low[2] + (cell >> 2));
         if (cell & ~straddled || key > kept->keys[kept->count - 1]) {
             continue;
         }
@@ -83,22 +83,23 @@ static chi_status weld_points(soup *mesh, arena *scratch) {
     size_t count = mesh->points.count;
     keyed_points all = {mesh->points.items, ARENA_RESERVE(scratch, uint64_t, count), count};
     for (size_t i = 0; all.keys && i < count; i++) {
-        all.keys[i] = cell_key(grid_index(all.points[i].x), grid_index(all.points[i].y), grid_index(all.points[i].z));
+        all.keys[i] =
+            morton_code(grid_index(all.points[i].x), grid_index(all.points[i].y), grid_index(all.points[i].z));
     }
     const uint32_t *order = all.keys ? chi_sorted_order(scratch, count, point_precedes, &all) : NULL;
-    uint32_t *numbers = ARENA_RESERVE(scratch, uint32_t, count);
+    uint32_t *remap = ARENA_RESERVE(scratch, uint32_t, count);
     keyed_points kept = {NULL, ARENA_RESERVE(scratch, uint64_t, count), 0};
     size_t capacity = 0;
-    if (!order || !numbers || !kept.keys ||
+    if (!order || !remap || !kept.keys ||
         !chi_grow(mesh->allocator, (void *)&kept.points, &capacity, count + 1, sizeof(vec3))) {
         return chi_out_of_memory(mesh->bake->error);
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t point = order[i];
         bool repeated = i && !point_precedes(&all, order[i - 1], point);
-        numbers[point] = repeated ? numbers[order[i - 1]] : nearest_kept(&kept, all.points[point]);
-        if (numbers[point] == CHI_NONE) {
-            numbers[point] = (uint32_t)kept.count;
+        remap[point] = repeated ? remap[order[i - 1]] : nearest_kept(&kept, all.points[point]);
+        if (remap[point] == CHI_NONE) {
+            remap[point] = (uint32_t)kept.count;
             kept.points[kept.count] = all.points[point];
             kept.keys[kept.count++] = all.keys[point];
         }
@@ -109,7 +110,7 @@ static chi_status weld_points(soup *mesh, arena *scratch) {
     mesh->points.capacity = capacity;
     for (size_t i = 0; i < 3 * mesh->faces.count; i++) {
         uint32_t *corner = &mesh->faces.items[i / 3].corners[i % 3];
-        *corner = numbers[*corner];
+        *corner = remap[*corner];
     }
     return CHI_OK;
 }

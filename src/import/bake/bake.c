@@ -1,0 +1,82 @@
+#include "import/bake/bake.h"
+
+#include "import/bake/advice.h"
+#include "import/bake/entity_shape.h"
+#include "import/bake/entity_tags.h"
+#include "import/bake/pieces.h"
+#include "import/bake/plan.h"
+#include "import/bake/route.h"
+#include "import/bake/volumes.h"
+
+static chi_status count_triangles(baker *bake) {
+    uint64_t drawn = 0;
+    uint64_t solid = 0;
+    for (uint32_t i = 0; i < bake->model->scene_count; i++) {
+        uint32_t node = bake->model->scene[i];
+        drawn += bake->model->nodes[node].triangle_count;
+        solid += role_is_solid(bake->plans[node].role) ? bake->model->nodes[node].triangle_count : 0;
+    }
+    if (!drawn) {
+        return chi_fail(bake->error, CHI_ERROR_FORMAT,
+                        "the default scene has no triangles; points and lines are no track");
+    }
+    CHI_TRY(chi_bake_check_count(bake, drawn, TRACK_MAX_DRAWN_TRIANGLES, "drawn triangles"));
+    bake->track->info.source_triangle_count = (uint32_t)drawn;
+    return chi_bake_check_count(bake, solid, TRACK_MAX_SOLID_TRIANGLES, "solid triangles");
+}
+
+static chi_status include_triangle(void *context, const vec3 corners[3]) {
+    bounds *box = context;
+    *box = bounds_include(bounds_include(bounds_include(*box, corners[0]), corners[1]), corners[2]);
+    return CHI_OK;
+}
+
+static chi_status measure(baker *bake) {
+    bounds whole = BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < bake->model->scene_count; i++) {
+        uint32_t node = bake->model->scene[i];
+        if (bake->model->nodes[node].triangle_count) {
+            CHI_TRY(chi_gltf_visit_triangles(bake->model, node, include_triangle, &whole, bake->error));
+            CHI_TRY(chi_bake_check_point(bake, node, whole.low));
+            CHI_TRY(chi_bake_check_point(bake, node, whole.high));
+        }
+    }
+    bake->track->info.min = whole.low;
+    bake->track->info.max = whole.high;
+    return CHI_OK;
+}
+
+/* Whatever the tags alone can show is refused before any triangle is read. */
+static chi_status run_stages(baker *bake) {
+    CHI_TRY(chi_bake_plan(bake));
+    CHI_TRY(count_triangles(bake));
+    CHI_TRY(chi_bake_entity_tags(bake));
+    CHI_TRY(chi_bake_route(bake));
+    chi_gltf_progress(bake->model, "measuring", 0.05);
+    CHI_TRY(measure(bake));
+    CHI_TRY(chi_bake_volumes(bake));
+    CHI_TRY(chi_bake_pieces(bake));
+    chi_gltf_progress(bake->model, "shaping entities", 0.8);
+    CHI_TRY(chi_bake_entity_shapes(bake));
+    chi_bake_advise(bake);
+    return CHI_OK;
+}
+
+chi_status chi_bake_manifest(const gltf *model, double cell_size, chi_track **track, chi_error *error) {
+    arena memory = chi_arena(&model->memory.allocator);
+    baker bake = {.model = model, .scratch = memory, .cell_size = cell_size, .error = error};
+    bake.track = ARENA_NEW(&memory, chi_track, 1);
+    if (!bake.track) {
+        return chi_out_of_memory(error);
+    }
+    bake.track->memory = memory;
+    bake.track->info.bake_version = BAKE_VERSION;
+    chi_status status = run_stages(&bake);
+    chi_arena_release(&bake.scratch);
+    if (status != CHI_OK) {
+        chi_track_destroy(bake.track);
+        return status;
+    }
+    *track = bake.track;
+    return CHI_OK;
+}
