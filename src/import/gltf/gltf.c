@@ -2,7 +2,6 @@
 #include "base/bytes.h"
 #include "base/check.h"
 #include "import/gltf/storage.h"
-#include "import/words.h"
 
 static bool starts_with(gltf_span file, const char *magic) {
     return file.size >= strlen(magic) && memcmp(file.bytes, magic, strlen(magic)) == 0;
@@ -84,25 +83,6 @@ static chi_status check_root(const gltf *model, chi_error *error) {
         return chi_fail(error, CHI_ERROR_LIMIT, "the file has more than 64 top-level keys or required extensions");
     }
     return CHI_OK;
-}
-
-chi_status chi_gltf_check_extensions(const gltf_item *item) {
-    static const char *const known[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
-                                        "KHR_draco_mesh_compression", "KHR_materials_variants"};
-    const json_value *extensions = chi_json_get(item->json, "extensions");
-    const json_value *required = extensions ? gltf_list(item->model, "extensionsRequired") : NULL;
-    for (uint32_t i = 0; i < json_length(required); i++) {
-        const char *name = json_text(json_item(required, i), "");
-        if (chi_json_get(extensions, name) && chi_word_index(name, known, COUNT_OF(known)) == CHI_NONE) {
-            return chi_gltf_refuse(item, "its geometry needs the unknown extension %s; export without it", name);
-        }
-    }
-    return CHI_OK;
-}
-
-void chi_gltf_retire_extension(gltf *model, const char *name) {
-    chi_json_remove_within(model->root, "extensionsUsed", name);
-    chi_json_remove_within(model->root, "extensionsRequired", name);
 }
 
 chi_bake_options chi_default_bake_options(void) { return (chi_bake_options){.scale = 1}; }

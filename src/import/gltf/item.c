@@ -1,5 +1,6 @@
 /* Reading the fields of a glTF item, and saying which item is at fault. */
 #include "import/gltf/storage.h"
+#include "import/words.h"
 
 #include <string.h>
 
@@ -117,4 +118,23 @@ chi_status chi_gltf_each(gltf *model, const char *key, const char *kind, gltf_re
         CHI_TRY(read(&item, context));
     }
     return model->memory.failed ? chi_out_of_memory(error) : CHI_OK;
+}
+
+chi_status chi_gltf_check_extensions(const gltf_item *item) {
+    static const char *const known[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
+                                        "KHR_draco_mesh_compression", "KHR_materials_variants"};
+    const json_value *extensions = chi_json_get(item->json, "extensions");
+    const json_value *required = extensions ? gltf_list(item->model, "extensionsRequired") : NULL;
+    for (uint32_t i = 0; i < json_length(required); i++) {
+        const char *name = json_text(json_item(required, i), "");
+        if (chi_json_get(extensions, name) && chi_word_index(name, known, COUNT_OF(known)) == CHI_NONE) {
+            return chi_gltf_refuse(item, "its geometry needs the unknown extension %s; export without it", name);
+        }
+    }
+    return CHI_OK;
+}
+
+void chi_gltf_retire_extension(gltf *model, const char *name) {
+    chi_json_remove_within(model->root, "extensionsUsed", name);
+    chi_json_remove_within(model->root, "extensionsRequired", name);
 }

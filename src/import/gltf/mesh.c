@@ -205,7 +205,7 @@ static transform place_instance(const gltf_node *node, const gltf_placement *pla
             chi_gltf_read_element(accessors[i], instance, parts[i]);
         }
     }
-    transform local = chi_gltf_compose(parts[0], parts[1], parts[2]);
+    transform local = gltf_compose(parts[0], parts[1], parts[2]);
     return transform_mul(&node->world, &local);
 }
 

@@ -6,13 +6,6 @@
 
 enum { NUMBERED_NAME_SIZE = 8 }; /* "#262143" */
 
-transform chi_gltf_compose(const double translation[3], const double rotation[4], const double scale[3]) {
-    quat turn = {rotation[0], rotation[1], rotation[2], rotation[3]};
-    mat3 axes = mat3_from_quat(quat_dot(turn, turn) > 0 ? quat_unit(turn) : QUAT_IDENTITY);
-    return (transform){{mul(axes.x, scale[0]), mul(axes.y, scale[1]), mul(axes.z, scale[2])},
-                       {translation[0], translation[1], translation[2]}};
-}
-
 chi_pose chi_gltf_pose(const gltf_node *node) {
     const mat3 *scaled = &node->world.axes;
     mat3 axes;
@@ -53,7 +46,7 @@ static chi_status read_transform(const gltf_item *item, void *nodes) {
         CHI_TRY(read_numbers(item, "translation", 3, translation));
         CHI_TRY(read_numbers(item, "rotation", 4, rotation));
         CHI_TRY(read_numbers(item, "scale", 3, scale));
-        node->world = chi_gltf_compose(translation, rotation, scale);
+        node->world = gltf_compose(translation, rotation, scale);
     }
     return chi_gltf_read_placement(item);
 }

@@ -140,7 +140,12 @@ void chi_gltf_read_element(const gltf_accessor *accessor, uint32_t index, double
 chi_status chi_gltf_find_accessor(const gltf_item *item, const char *key, uint32_t components,
                                   const gltf_accessor **accessor);
 
-transform chi_gltf_compose(const double translation[3], const double rotation[4], const double scale[3]);
+static inline transform gltf_compose(const double translation[3], const double rotation[4], const double scale[3]) {
+    quat turn = {rotation[0], rotation[1], rotation[2], rotation[3]};
+    mat3 axes = mat3_from_quat(quat_dot(turn, turn) > 0 ? quat_unit(turn) : QUAT_IDENTITY);
+    return (transform){{mul(axes.x, scale[0]), mul(axes.y, scale[1]), mul(axes.z, scale[2])},
+                       {translation[0], translation[1], translation[2]}};
+}
 
 /* Moves every image into a buffer view. One that cannot be had becomes a white pixel, with a warning. */
 chi_status chi_gltf_embed_images(gltf *model, chi_error *error);
