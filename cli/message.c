@@ -1,5 +1,6 @@
 #include "message.h"
 
+#include "base/utf8.h"
 #include "command.h"
 #include "system.h"
 
@@ -8,12 +9,12 @@
 static const double PROGRESS_DELAY_US = 300e3, PROGRESS_INTERVAL_US = 100e3;
 
 void cli_print_plain(FILE *stream, const char *text) {
-    for (size_t length = strlen(text); length > 0;) {
-        const unsigned char *at = (const unsigned char *)text;
-        bool wide_control = length > 1 && at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        fputc(wide_control || at[0] < ' ' || at[0] == 0x7F ? '?' : at[0], stream);
-        text += wide_control ? 2 : 1;
-        length -= wide_control ? 2 : 1;
+    for (const char *end = text + strlen(text); text < end;) {
+        utf8_character next = chi_utf8_decode(text, (size_t)(end - text));
+        bool control = next.size && is_control_code(next.code);
+        size_t size = next.size ? next.size : 1; /* a file's name may be in the terminal's own encoding */
+        fwrite(control ? "?" : text, 1, control ? 1 : size, stream);
+        text += size;
     }
 }
 

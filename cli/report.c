@@ -1,45 +1,25 @@
 #include "report.h"
 
+#include "base/utf8.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* The length of the UTF-8 character at `at`, or 0 if it is cut, overlong, a surrogate or too large. */
-static int character_length(const unsigned char *at) {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (at[0] < 0x80) {
-        return 1;
-    }
-    if (at[0] < 0xC0 || at[0] > 0xF4) {
-        return 0;
-    }
-    int length = 2 + (at[0] >= 0xE0) + (at[0] >= 0xF0);
-    uint32_t code = at[0] & (0x7FU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    return code >= LEAST[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
-
+/* `text` is UTF-8. */
 static void print_quoted(FILE *stream, const char *text) {
     fputc('"', stream);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        int length = character_length(at);
-        if (length == 0) {
-            fputs("\\ufffd", stream);
-        } else if (*at == '"' || *at == '\\') {
-            fprintf(stream, "\\%c", *at);
-        } else if (*at < ' ' || *at == 0x7F) {
-            fprintf(stream, "\\u%04x", *at);
-        } else if (*at == 0xC2 && at[1] < 0xA0) {
-            fprintf(stream, "\\u%04x", at[1]);
+    for (const char *end = text + strlen(text); text < end;) {
+        utf8_character next = chi_utf8_decode(text, (size_t)(end - text));
+        if (next.code == '"' || next.code == '\\') {
+            fprintf(stream, "\\%c", *text);
+        } else if (is_control_code(next.code)) {
+            fprintf(stream, "\\u%04" PRIx32, next.code);
         } else {
-            fwrite(at, 1, (size_t)length, stream);
+            fwrite(text, 1, next.size, stream);
         }
-        at += length ? length : 1;
+        text += next.size;
     }
     fputc('"', stream);
 }
@@ -88,7 +68,7 @@ void cli_report_end(report *out) {
 
 void cli_report_text(report *out, const char *key, const char *text) {
     begin_value(out, key);
-    if (text) {
+    if (text && chi_is_utf8(text)) {
         print_quoted(out->stream, text);
     } else {
         fputs("null", out->stream);

@@ -21,7 +21,7 @@ void cli_report_object(report *out, const char *key);
 void cli_report_array(report *out, const char *key);
 void cli_report_close(report *out);
 
-/* Bytes that are not UTF-8 become U+FFFD. NULL is null. */
+/* NULL is null, and so is text that JSON cannot hold because it is not UTF-8. */
 void cli_report_text(report *out, const char *key, const char *text);
 /* With enough digits to read back exactly. What is not finite is null. */
 void cli_report_number(report *out, const char *key, double number);

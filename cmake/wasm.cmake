@@ -34,7 +34,7 @@ chicane_optimise(-O2 src/*.kernel.c)
 chicane_optimise(
   -Oz js/native/*.c src/import/*.c src/present/*.c src/race/*.c src/track/*.c
   src/base/check.c src/base/creation.c src/base/error.c src/base/hash.c src/base/memory.c src/base/sha256.c
-  src/base/sort.c
+  src/base/sort.c src/base/utf8.c
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
   src/dynamics/builder.c src/dynamics/compile*.c src/dynamics/control.c src/dynamics/definitions.c src/dynamics/digest.c
   src/dynamics/inspect.c src/dynamics/model.c src/dynamics/query.c src/dynamics/snapshot_compare.c

@@ -1,13 +1,8 @@
 #include "server/protocol.h"
 
 #include "base/error.h"
-#include "import/unicode.h"
+#include "base/utf8.h"
 #include "present/chunks.h"
-
-/* C0, delete and C1. `text` starts with a whole character. */
-static bool is_control(const uint8_t *text) {
-    return text[0] < ' ' || text[0] == 0x7f || (text[0] == 0xc2 && text[1] < 0xa0);
-}
 
 static chi_status read_text(byte_reader *reader, const char *what, char *text, size_t capacity, chi_error *error) {
     size_t size = read_u8(reader);
@@ -18,11 +13,9 @@ static chi_status read_text(byte_reader *reader, const char *what, char *text, s
     if (size >= capacity) {
         return chi_fail(error, CHI_ERROR_LIMIT, "the %s has %zu bytes, and the limit is %zu", what, size, capacity - 1);
     }
-    for (size_t at = 0, length = 0; at < size; at += length) {
-        length = chi_utf8_length((const char *)bytes + at, size - at);
-        if (length == 0 || is_control(bytes + at)) {
-            return chi_fail(error, CHI_ERROR_FORMAT, "byte %zu of the %s is not printable UTF-8", at, what);
-        }
+    size_t printable = chi_printable_span((const char *)bytes, size);
+    if (printable < size) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "byte %zu of the %s is not printable UTF-8", printable, what);
     }
     memcpy(text, bytes, size);
     text[size] = 0;

@@ -1,5 +1,6 @@
 #include "server/site.h"
 
+#include "base/utf8.h"
 #include "files/builtin.h"
 #include "files/file.h"
 #include "import/json/json.h"
@@ -55,10 +56,14 @@ static void write_member(json_writer *writer, const char *key, const char *text)
     chi_json_write_string(writer, text);
 }
 
-/* Without its folders, which are nobody else's business. */
+/* The file's name without its folders, which are nobody else's business. JSON holds only one that is UTF-8. */
 static const char *title_of(const char *argument) {
+    if (!argument) {
+        return "";
+    }
     const char *slash = strrchr(argument, '/');
-    return slash ? slash + 1 : argument;
+    const char *name = slash ? slash + 1 : argument;
+    return chi_is_utf8(name) ? name : "";
 }
 
 static bool add_summary(site *self, const session *shown) {
@@ -66,7 +71,7 @@ static bool add_summary(site *self, const session *shown) {
     json_writer writer = {.allocator = &allocator};
     chi_json_write_bracket(&writer, '{');
     write_member(&writer, "mode", shown->mode);
-    write_member(&writer, "title", shown->argument ? title_of(shown->argument) : "");
+    write_member(&writer, "title", title_of(shown->argument));
     write_member(&writer, "physics_version", chi_physics_version());
     if (shown->track) {
         chi_track_info track = chi_track_get_info(shown->track);

@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/utf8.h"
 #include "base/vector.h"
 
 enum { SIGNIFICANT_DIGITS = 6 };
@@ -196,27 +197,12 @@ static bool put_argument(output *out, const directive *asked, va_list *arguments
 }
 /* NOLINTEND(bugprone-branch-clone, clang-analyzer-valist.Uninitialized) */
 
-static bool is_continuation(char byte) { return ((uint8_t)byte & 0xc0U) == 0x80; }
-
-/* The bytes in the UTF-8 character that starts with `lead`, or 0 if none does. */
-static size_t character_size(char lead) {
-    uint8_t byte = (uint8_t)lead;
-    if (byte < 0x80) {
-        return 1;
-    }
-    if (byte < 0xc2 || byte > 0xf4) {
-        return 0;
-    }
-    return 2 + (size_t)(byte >= 0xe0) + (size_t)(byte >= 0xf0);
-}
-
 static void drop_cut_character(output *out) {
-    size_t start = out->length;
-    while (start && is_continuation(out->text[start - 1])) {
-        start--;
+    size_t last = out->length;
+    while (last && is_continuation_byte(out->text[--last])) {
     }
-    if (start && start - 1 + character_size(out->text[start - 1]) > out->length) {
-        out->length = start - 1;
+    if (out->length && !chi_utf8_decode(out->text + last, out->length - last).size) {
+        out->length = last;
     }
 }
 
@@ -257,30 +243,10 @@ size_t chi_format(char *text, size_t capacity, const char *format, ...) {
     return length;
 }
 
-/* The size of the character at `text`, or 0 if it is malformed or a control character. */
-static size_t printable_size(const char *text) {
-    size_t size = character_size(text[0]);
-    uint32_t code = (uint8_t)text[0] & (size > 1 ? 0x7fU >> size : 0x7fU);
-    for (size_t i = 1; i < size; i++) {
-        if (!is_continuation(text[i])) {
-            return 0;
-        }
-        code = code << 6U | ((uint8_t)text[i] & 0x3fU);
-    }
-    static const uint32_t lowest[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < lowest[size] || code == 0x7f || surrogate || code > 0x10ffff ? 0 : size;
-}
-
 /* Messages quote names from strangers' files, and end up in terminals and JSON. */
-static void mask_unprintable(char *text) {
-    while (*text) {
-        size_t size = printable_size(text);
-        if (!size) {
-            *text = '?';
-            size = 1;
-        }
-        text += size;
+static void mask_unprintable(char *text, size_t size) {
+    for (size_t at = 0; (at += chi_printable_span(text + at, size - at)) < size;) {
+        text[at] = '?';
     }
 }
 
@@ -292,8 +258,8 @@ void chi_set_error(chi_error *error, chi_status status, const char *format, ...)
     chi_error result = {.status = status};
     va_list arguments;
     va_start(arguments, format);
-    chi_format_list(result.message, sizeof result.message, format, arguments);
+    size_t length = chi_format_list(result.message, sizeof result.message, format, arguments);
     va_end(arguments);
-    mask_unprintable(result.message);
+    mask_unprintable(result.message, length);
     *error = result;
 }

@@ -1,5 +1,7 @@
 #include "import/words.h"
 
+#include "base/utf8.h"
+
 #include <string.h>
 
 enum { LONGEST_COMPARED = 32 };
@@ -71,7 +73,7 @@ const char *chi_nearest_word(const char *word, const char *const *words, size_t 
 static const char *next_character(const char *text) {
     do {
         text++;
-    } while (((uint8_t)*text & 0xc0) == 0x80);
+    } while (is_continuation_byte(*text));
     return text;
 }
 
@@ -96,4 +98,12 @@ bool chi_matches_pattern(const char *pattern, const char *text) {
         pattern++;
     }
     return !*pattern;
+}
+
+int chi_hex_digit(char letter) {
+    if (letter >= '0' && letter <= '9') {
+        return letter - '0';
+    }
+    int small = lower(letter);
+    return small >= 'a' && small <= 'f' ? small - 'a' + 10 : -1;
 }

@@ -17,4 +17,7 @@ const char *chi_nearest_word(const char *word, const char *const *words, size_t 
 /* In `pattern`, * stands for any text and ? for any one character. */
 bool chi_matches_pattern(const char *pattern, const char *text);
 
+/* The value of a hexadecimal digit, or -1. */
+int chi_hex_digit(char letter);
+
 #endif

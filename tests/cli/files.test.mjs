@@ -26,7 +26,6 @@ const ENCODINGS = {
   'CRLF': (text) => text.replaceAll('\n', '\r\n'),
   'UTF-16': (text) => utf16(`\ufeff${text}`),
   'big-endian UTF-16': (text) => utf16(`\ufeff${text}`).swap16(),
-  'UTF-16 with no mark': utf16,
 };
 const SPELLINGS = {
   'capital keys': (text) => text.replace(/"\w+"(?=\s*:)/g, (key) => key.toUpperCase()),

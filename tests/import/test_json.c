@@ -103,10 +103,8 @@ static void every_encoding_reads_alike(void **state) {
     const char little[] = "\xff\xfe\"\0\xe9\0\x3c\xd8\xc1\xdf\"\0";
     const char big[] = "\xfe\xff\0\"\0\xe9\xd8\x3c\xdf\xc1\0\"";
     assert_rewritten("\xef\xbb\xbf\"é🏁\"", 11, "\"é🏁\"");
-    for (size_t skip = 0; skip <= 2; skip += 2) {
-        assert_rewritten(little + skip, sizeof little - 1 - skip, "\"é🏁\"");
-        assert_rewritten(big + skip, sizeof big - 1 - skip, "\"é🏁\"");
-    }
+    assert_rewritten(little, sizeof little - 1, "\"é🏁\"");
+    assert_rewritten(big, sizeof big - 1, "\"é🏁\"");
 }
 
 static chi_error parse_error(const char *text, size_t size) {
@@ -116,6 +114,14 @@ static chi_error parse_error(const char *text, size_t size) {
     chi_json_parse(text, size, &memory, &document, &error);
     chi_arena_release(&memory);
     return error;
+}
+
+static void faulty_utf16_is_refused(void **state) {
+    (void)state;
+    assert_non_null(strstr(parse_error("[\0]\0", 4).message, "save the text as UTF-8"));
+    assert_non_null(strstr(parse_error("\0[\0]", 4).message, "save the text as UTF-8"));
+    assert_non_null(strstr(parse_error("\xff\xfe[\0]\0 ", 7).message, "column 3"));
+    assert_non_null(strstr(parse_error("\xff\xfe\"\0\x3c\xd8\"\0", 8).message, "not valid Unicode"));
 }
 
 static void faults_name_their_place(void **state) {
@@ -197,9 +203,10 @@ static void typed_words_are_forgiven(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(numbers_round_correctly),     cmocka_unit_test(numbers_read_back),
-        cmocka_unit_test(trees_are_written_back),      cmocka_unit_test(every_encoding_reads_alike),
-        cmocka_unit_test(faults_name_their_place),     cmocka_unit_test(nesting_and_size_are_limited),
-        cmocka_unit_test(keys_and_values_are_limited), cmocka_unit_test(typed_words_are_forgiven)};
+        cmocka_unit_test(numbers_round_correctly),      cmocka_unit_test(numbers_read_back),
+        cmocka_unit_test(trees_are_written_back),       cmocka_unit_test(every_encoding_reads_alike),
+        cmocka_unit_test(faulty_utf16_is_refused),      cmocka_unit_test(faults_name_their_place),
+        cmocka_unit_test(nesting_and_size_are_limited), cmocka_unit_test(keys_and_values_are_limited),
+        cmocka_unit_test(typed_words_are_forgiven)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,8 +3,8 @@
 #include "files/file.h"
 #include "message.h"
 
+#include "import/json/encoding.h"
 #include "import/json/fields.h"
-#include "import/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -104,8 +104,8 @@ static size_t shard_size(const char *text, size_t size) {
     const char *at = memchr(text, '{', size);
     while (at && (at = memchr(at + 1, '\n', (size_t)(end - at - 1)))) {
         const char *line = at + 1;
-        size_t mark = end - line > 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-        if (line < end && line[mark] == '{') {
+        size_t mark = chi_utf8_mark_size(line, (size_t)(end - line));
+        if (line + mark < end && line[mark] == '{') {
             return (size_t)(line - text);
         }
     }

@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "base/utf8.h"
 #include "base/vector.h"
 #include "chicane/render.h"
 
@@ -156,6 +157,17 @@ static bool open_inputs(trial *work) {
     return opened;
 }
 
+/* A shard that could not name its tracks and cars could not be merged. */
+static bool names_fit_a_shard(const text_list *names) {
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (!chi_is_utf8(names->items[i])) {
+            cli_say("%s: --shard needs names that are UTF-8; rename the file", names->items[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run_races(trial *work) {
     const trial_arguments *arguments = work->arguments;
     trial_results *results = &work->results;
@@ -163,6 +175,9 @@ static bool run_races(trial *work) {
     results->cars = arguments->car.names.count ? arguments->car.names : (text_list){{"reference"}, 1};
     results->starts = arguments->starts;
     results->seed = arguments->race.seed;
+    if (arguments->shard && !(names_fit_a_shard(&results->tracks) && names_fit_a_shard(&results->cars))) {
+        return false;
+    }
     if (!open_inputs(work)) {
         return false;
     }

@@ -4,7 +4,7 @@
 #include "base/trigonometry.h"
 #include "dynamics/definitions.h"
 #include "geometry/solid.h"
-#include "import/unicode.h"
+#include "import/words.h"
 
 /* The reference car's motors push it with this many newtons for each kilogram. */
 #define DEFAULT_ACCELERATION 6.3

@@ -1,6 +1,6 @@
 /* Data URIs, and paths that stay inside the model's folder. */
 #include "import/gltf/storage.h"
-#include "import/unicode.h"
+#include "import/words.h"
 
 #include <string.h>
 

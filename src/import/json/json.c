@@ -3,7 +3,6 @@
 
 #include "base/vector.h"
 #include "import/json/decimal.h"
-#include "import/unicode.h"
 #include "import/words.h"
 
 #include <string.h>
@@ -93,17 +92,15 @@ void chi_json_write_key(json_writer *writer, const char *key) {
 
 void chi_json_write_string(json_writer *writer, const char *string) {
     begin_value(writer, "\"");
-    for (const char *end = string + strlen(string); string < end;) {
-        size_t length = chi_utf8_length(string, (size_t)(end - string));
-        char escape[8];
+    for (; *string; string++) {
+        char escape[sizeof "\\u0000"];
         if (*string == '"' || *string == '\\') {
             append(writer, (const char[]){'\\', *string}, 2);
-        } else if (!length || (uint8_t)*string < ' ' || *string == 0x7f) {
-            append(writer, escape, chi_format(escape, sizeof escape, "\\u%04x", length ? (unsigned)*string : 0xfffdU));
+        } else if ((uint8_t)*string < ' ' || *string == '\x7f') {
+            append(writer, escape, chi_format(escape, sizeof escape, "\\u%04x", (unsigned)*string));
         } else {
-            append(writer, string, length);
+            append(writer, string, 1);
         }
-        string += length ? length : 1;
     }
     append(writer, "\"", 1);
 }

@@ -29,7 +29,7 @@ typedef struct json_document {
     const char *text; /* as UTF-8; it may be the caller's bytes, which only chi_json_locate reads again */
 } json_document;
 
-/* Reads UTF-8 or UTF-16, with or without a byte-order mark, into `memory`. A key that is given twice is refused.
+/* Reads UTF-8, or UTF-16 that has a byte-order mark, into `memory`. A key that is given twice is refused.
  * Messages start with "line L, column C: ". */
 chi_status chi_json_parse(const void *bytes, size_t size, arena *memory, json_document *document, chi_error *error);
 
@@ -80,6 +80,7 @@ typedef struct json_writer {
 
 /* `bracket` is one of { } [ ]. */
 void chi_json_write_bracket(json_writer *writer, char bracket);
+/* Keys and strings must be UTF-8. */
 void chi_json_write_key(json_writer *writer, const char *key);
 void chi_json_write_string(json_writer *writer, const char *string);
 /* With digits that read back as the same double; null if it is not finite. */

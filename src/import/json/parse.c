@@ -1,7 +1,9 @@
 #include "base/sort.h"
+#include "base/utf8.h"
 #include "import/json/decimal.h"
+#include "import/json/encoding.h"
 #include "import/json/json.h"
-#include "import/unicode.h"
+#include "import/words.h"
 
 #include <string.h>
 
@@ -21,7 +23,7 @@ static json_place place_of(const char *text, const char *at) {
         if (*next == '\n' || (*next == '\r' && (next + 1 == at || next[1] != '\n'))) {
             place = (json_place){place.line + 1, 1};
         } else {
-            place.column += ((uint8_t)*next & 0xc0) != 0x80;
+            place.column += !is_continuation_byte(*next);
         }
     }
     return place;
@@ -58,7 +60,8 @@ static chi_status expected(const parser *state, const char *what) {
     } else if (found > ' ' && found < 0x7f) {
         chi_format(cause, sizeof cause, "expected %s, not '%c'", what, found);
     } else {
-        chi_format(cause, sizeof cause, "expected %s, not the byte 0x%02x", what, (unsigned)(uint8_t)found);
+        chi_format(cause, sizeof cause, "expected %s, not the byte 0x%02x; save the text as UTF-8", what,
+                   (unsigned)(uint8_t)found);
     }
     return refuse(state, cause);
 }
@@ -170,7 +173,7 @@ static chi_status parse_string(parser *state, json_value *value) {
             CHI_TRY(parse_escape(state));
             continue;
         }
-        size_t length = chi_utf8_length(state->at, (size_t)(state->end - state->at));
+        size_t length = chi_utf8_decode(state->at, (size_t)(state->end - state->at)).size;
         if (!length) {
             return refuse(state, "the text is not valid Unicode; save it as UTF-8");
         }
