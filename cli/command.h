@@ -26,7 +26,7 @@ typedef enum option_type {
     OPTION_CHOICE  /* uint32_t: which of the words in `value`, as in "visual|physical" */
 } option_type;
 
-typedef struct option {
+typedef struct option_def {
     const char *name;  /* "--trace", or "SCENE" for a word that stands by its position */
     const char *value; /* what --help calls the value */
     const char *help;
@@ -35,13 +35,13 @@ typedef struct option {
     double least, most;
     bool required;
     char letter; /* of a short form, such as 'o' */
-} option;
+} option_def;
 
 typedef struct command {
     const char *name;
     const char *summary;     /* one line, with no full stop */
     const char *description; /* sentences for --help and the manual, or NULL */
-    const option *options;
+    const option_def *options;
     size_t option_count;
     const void *defaults; /* the command's own struct of arguments, before parsing */
     size_t arguments_size;

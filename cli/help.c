@@ -17,7 +17,7 @@ typedef struct phrase {
 } phrase;
 
 /* As in "-o, --output FILE". */
-static phrase heading_of(const option *entry) {
+static phrase heading_of(const option_def *entry) {
     phrase heading;
     const char short_form[] = {entry->letter ? '-' : '\0', entry->letter, ',', ' ', '\0'};
     bool has_value = entry->value && !is_positional(entry);
@@ -30,7 +30,7 @@ static phrase heading_of(const option *entry) {
 static phrase synopsis_of(const command *owner) {
     phrase synopsis = {""};
     for (size_t i = 0; i < owner->option_count; i++) {
-        const option *entry = &owner->options[i];
+        const option_def *entry = &owner->options[i];
         size_t used = strlen(synopsis.text);
         char *end = synopsis.text + used;
         if (is_positional(entry)) {

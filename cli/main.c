@@ -17,7 +17,7 @@ static const command *const COMMANDS[] = {
 static bool asks_for_help(const char *word) { return !strcmp(word, "--help") || !strcmp(word, "-h"); }
 
 static int run_command(const command *chosen, int count, char *const *words) {
-    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+    for (int i = 1; i < count && strcmp(words[i], "--") != 0; i++) {
         if (asks_for_help(words[i])) {
             cli_print_help(stdout, chosen);
             return EXIT_OK;
@@ -43,7 +43,7 @@ static int run(int count, char *const *words) {
     }
     for (const command *const *each = COMMANDS; *each; each++) {
         if (!strcmp(words[0], (*each)->name)) {
-            return run_command(*each, count - 1, words + 1);
+            return run_command(*each, count, words);
         }
     }
     if (asks_for_help(words[0]) || !strcmp(words[0], "help")) {

@@ -2,18 +2,25 @@
 
 #include "message.h"
 
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* getopt_long knows an option by its letter, or else by this plus its index. */
+enum { FIRST_LONG_CODE = 256 };
 
 typedef struct parser {
     const command *owner;
     unsigned char *arguments;
-    char *const *words;
-    int count, next;
     bool given[MOST_OPTIONS];
 } parser;
 
-static bool read_number(const option *entry, const char *text, double *number) {
+typedef struct getopt_tables {
+    char letters[sizeof "+:" + 2 * MOST_OPTIONS];
+    struct option names[MOST_OPTIONS + 1];
+} getopt_tables;
+
+static bool read_number(const option_def *entry, const char *text, double *number) {
     char *end = NULL;
     *number = strtod(text, &end);
     bool whole = entry->type == OPTION_COUNT;
@@ -26,7 +33,7 @@ static bool read_number(const option *entry, const char *text, double *number) {
     return false;
 }
 
-static bool read_choice(const option *entry, const char *text, uint32_t *choice) {
+static bool read_choice(const option_def *entry, const char *text, uint32_t *choice) {
     const char *word = entry->value;
     for (*choice = 0; *word; ++*choice) {
         size_t length = strcspn(word, "|");
@@ -39,7 +46,7 @@ static bool read_choice(const option *entry, const char *text, uint32_t *choice)
     return false;
 }
 
-static bool append_text(const option *entry, const char *text, text_list *list) {
+static bool append_text(const option_def *entry, const char *text, text_list *list) {
     if (list->count == MOST_REPEATS) {
         cli_say("%s may be given at most %d times", entry->name, MOST_REPEATS);
         return false;
@@ -48,7 +55,7 @@ static bool append_text(const option *entry, const char *text, text_list *list) 
     return true;
 }
 
-static bool store(parser *state, const option *entry, const char *text) {
+static bool store(parser *state, const option_def *entry, const char *text) {
     void *field = state->arguments + entry->offset;
     state->given[entry - state->owner->options] = true;
     double number = 0;
@@ -75,43 +82,69 @@ static bool store(parser *state, const option *entry, const char *text) {
     return false;
 }
 
-static const option *find_named(const command *owner, const char *word, size_t length) {
+static int code_of(const command *owner, size_t index) {
+    char letter = owner->options[index].letter;
+    return letter ? letter : FIRST_LONG_CODE + (int)index;
+}
+
+static const option_def *find_option(const command *owner, int code) {
     for (size_t i = 0; i < owner->option_count; i++) {
-        const option *entry = &owner->options[i];
-        bool is_short = length == 2 && entry->letter == word[1];
-        if (is_short || (strlen(entry->name) == length && !strncmp(entry->name, word, length))) {
-            return entry;
+        if (code_of(owner, i) == code) {
+            return &owner->options[i];
         }
     }
     return NULL;
 }
 
-/* --name, --name VALUE or --name=VALUE. */
-static bool take_named(parser *state, const char *word) {
-    size_t length = strcspn(word, "=");
-    const char *attached = word[length] ? word + length + 1 : NULL;
-    const option *entry = find_named(state->owner, word, length);
-    if (!entry) {
-        cli_say("%s has no option %.*s", state->owner->name, (int)length, word);
-        return false;
-    }
-    if (entry->type == OPTION_FLAG) {
-        if (attached) {
-            cli_say("%s takes no value", entry->name);
-            return false;
+/* With '+' getopt_long stops at each positional word, the same in every C library; with ':' it prints nothing. */
+static getopt_tables make_tables(const command *owner) {
+    getopt_tables tables = {.letters = "+:"};
+    char *letter = tables.letters + strlen(tables.letters);
+    struct option *name = tables.names;
+    for (size_t i = 0; i < owner->option_count; i++) {
+        const option_def *entry = &owner->options[i];
+        if (is_positional(entry)) {
+            continue;
         }
-        return store(state, entry, "");
+        bool has_value = entry->type != OPTION_FLAG;
+        *name++ = (struct option){entry->name + strlen("--"), has_value ? required_argument : no_argument, NULL,
+                                  code_of(owner, i)};
+        if (entry->letter) {
+            *letter++ = entry->letter;
+            if (has_value) {
+                *letter++ = ':';
+            }
+        }
     }
-    if (!attached && state->next == state->count) {
+    return tables;
+}
+
+static void explain_refusal(const command *owner, const char *word) {
+    const option_def *entry = find_option(owner, optopt);
+    if (!entry) {
+        cli_say("%s has no option %.*s", owner->name, (int)strcspn(word, "="), word);
+    } else if (entry->type == OPTION_FLAG) {
+        cli_say("%s takes no value", entry->name);
+    } else {
         cli_say("%s needs a value: %s", entry->name, entry->value);
+    }
+}
+
+/* `code` is what getopt_long made of `word`. */
+static bool take_option(parser *state, int code, const char *word) {
+    const option_def *entry = find_option(state->owner, code);
+    if (!entry) {
+        explain_refusal(state->owner, word);
         return false;
     }
-    return store(state, entry, attached ? attached : state->words[state->next++]);
+    /* getopt_long leaves the sign of -o=OUT in the value. */
+    bool short_with_sign = word[1] != '-' && word[2] == '=';
+    return store(state, entry, short_with_sign ? word + strlen("-o=") : optarg);
 }
 
 static bool take_positional(parser *state, const char *word) {
     for (size_t i = 0; i < state->owner->option_count; i++) {
-        const option *entry = &state->owner->options[i];
+        const option_def *entry = &state->owner->options[i];
         if (is_positional(entry) && (!state->given[i] || entry->type == OPTION_TEXTS)) {
             return store(state, entry, word);
         }
@@ -122,7 +155,7 @@ static bool take_positional(parser *state, const char *word) {
 
 static bool has_required(const parser *state) {
     for (size_t i = 0; i < state->owner->option_count; i++) {
-        const option *entry = &state->owner->options[i];
+        const option_def *entry = &state->owner->options[i];
         if (entry->required && !state->given[i]) {
             cli_say("%s needs %s", state->owner->name, entry->name);
             return false;
@@ -135,18 +168,16 @@ bool cli_parse_options(const command *owner, int count, char *const *words, void
     if (owner->option_count > MOST_OPTIONS) {
         abort();
     }
-    parser state = {.owner = owner, .arguments = arguments, .words = words, .count = count};
+    parser state = {.owner = owner, .arguments = arguments};
     memcpy(arguments, owner->defaults, owner->arguments_size);
+    getopt_tables tables = make_tables(owner);
     bool options_ended = false;
-    while (state.next < count) {
-        const char *word = words[state.next++];
-        if (options_ended || word[0] != '-' || !word[1]) {
-            if (!take_positional(&state, word)) {
-                return false;
-            }
-        } else if (!strcmp(word, "--")) {
-            options_ended = true;
-        } else if (!take_named(&state, word)) {
+    while (optind < count) {
+        int at = optind;
+        int code = options_ended ? -1 : getopt_long(count, words, tables.letters, tables.names, NULL);
+        if (code == -1 && optind > at) {
+            options_ended = true; /* it has stepped over "--" */
+        } else if (!(code == -1 ? take_positional(&state, words[optind++]) : take_option(&state, code, words[at]))) {
             return false;
         }
     }

@@ -32,9 +32,9 @@ static int run(const void *arguments) {
 
 #define FIELD(name) .offset = offsetof(admit_arguments, name)
 
-static const option options[] = {{"FILE", NULL, "a baked track", OPTION_TEXT, FIELD(path), .required = true},
-                                 {"--cid", "CID", "refuse a file of any other CID", OPTION_TEXT, FIELD(cid)},
-                                 {"--json", NULL, "print one JSON object", OPTION_FLAG, FIELD(json)}};
+static const option_def options[] = {{"FILE", NULL, "a baked track", OPTION_TEXT, FIELD(path), .required = true},
+                                     {"--cid", "CID", "refuse a file of any other CID", OPTION_TEXT, FIELD(cid)},
+                                     {"--json", NULL, "print one JSON object", OPTION_FLAG, FIELD(json)}};
 
 const command cli_admit_command = {
     .name = "admit",

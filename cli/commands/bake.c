@@ -57,7 +57,7 @@ static int run(const void *arguments) {
 
 #define FIELD(name) .offset = offsetof(bake_arguments, name)
 
-static const option options[] = {
+static const option_def options[] = {
     {"SOURCE", NULL, "a glTF 2.0 model (.glb or .gltf), or a built-in track", OPTION_TEXT, FIELD(source),
      .required = true},
     {"--output", "OUT", "the .glb to write", OPTION_TEXT, FIELD(output), .required = true, .letter = 'o'},

@@ -55,7 +55,7 @@ static int run(const void *given) {
 
 #define AT(member) .offset = offsetof(inspection, member)
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"CAR", NULL, "a .json, .glb or .gltf file, or a built-in name", OPTION_TEXT, AT(name), .required = true},
     {"--tags", "FILE", "tags by node name, for glTF", OPTION_TEXT, AT(car.tags)},
     {"--scale", "K", "scale glTF", OPTION_NUMBER, AT(car.scale), .least = 1e-6, .most = 1e6},

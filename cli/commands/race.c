@@ -228,7 +228,7 @@ static int run(const void *arguments) {
 
 #define AT(member) .offset = offsetof(meeting_arguments, member)
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"TRACK", NULL, "a built-in name, a baked file, or a glTF file to bake", OPTION_TEXT, AT(track), .required = true},
     {"--cars", "N", "how many cars start (default 8)", OPTION_COUNT, AT(race.cars), .least = 1, .most = CHI_MAX_CARS},
     {"--laps", "N", "laps to the finish (default 3, or 0 with --frames); with 0 there is none", OPTION_COUNT,

@@ -189,7 +189,7 @@ static int run(const void *given) {
 
 #define AT(member) .offset = offsetof(serve_arguments, member)
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"TRACK", NULL, "a built-in track's name, or a baked or source file", OPTION_TEXT, AT(track), .required = true},
     {"--players", "N", "start when this many players have joined (default 2)", OPTION_COUNT, AT(players),
      .most = CHI_MAX_CARS},

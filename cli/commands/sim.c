@@ -230,7 +230,7 @@ static int run(const void *arguments) {
 
 #define AT(member) .offset = offsetof(sim_arguments, member)
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"SCENE", NULL, "a scene file", OPTION_TEXT, AT(scene), .required = true},
     {"--trace", "CSV", "write every moving body's state at every frame", OPTION_TEXT, AT(trace)},
     {"--frames", "N", "stop at this frame instead of the scene's last", OPTION_COUNT, AT(frames), .most = 1e9},

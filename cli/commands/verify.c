@@ -85,7 +85,7 @@ static int run(const void *untyped) {
 
 #define AT(member) .offset = offsetof(verify_arguments, member)
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"RECORDING", NULL, "a file from race --record or serve --record", OPTION_TEXT, AT(recording), .required = true},
     {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
 };

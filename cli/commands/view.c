@@ -94,7 +94,7 @@ static int run(const void *arguments) {
     return served ? EXIT_OK : EXIT_REFUSED;
 }
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"TRACK|RECORDING", NULL, "a built-in track's name, a baked or source file, or a recording", OPTION_TEXT,
      .offset = offsetof(view_arguments, subject)},
     SERVER_OPTIONS(view_arguments),

@@ -114,6 +114,20 @@ test('wrong usage gets status 2 and the reason', () => {
   }
 });
 
+test('options take every form, in any order', () => {
+  const track = 'assets/tracks/circuit.glb';
+  const forms = [(out) => [track, '-o', out], (out) => [`-o=${out}`, track], (out) => [`--output=${out}`, '--', track]];
+  for (const [index, form] of forms.entries()) {
+    const out = join(folder, `form-${index}.glb`);
+    assert.equal(run(['bake', ...form(out)]).status, 0);
+    assert.ok(lstatSync(out).isFile());
+  }
+  assertFails(['bake', track, '-o'], 2, '--output needs a value');
+  assertFails(['bake', track, '-x'], 2, 'no option -x');
+  assertFails(['sim', '-'], 1, '-: cannot open');
+  assertFails(['sim', '--', '--json'], 1, '--json: cannot open');
+});
+
 test('every command has help, and a place in the manual and in docs/commands.md', () => {
   const commands = [...readFileSync('cli/commands/commands.def', 'utf8').matchAll(/^COMMAND\((\w+)\)/gm)].map((match) => match[1]);
   const [manual, page] = [run(['--manual']).stdout.replaceAll('\\-', '-'), readFileSync('docs/commands.md', 'utf8')];

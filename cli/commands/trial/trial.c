@@ -247,7 +247,7 @@ static int run(const void *arguments) {
 
 #define AT(member) .offset = offsetof(trial_arguments, member)
 
-static const option OPTIONS[] = {
+static const option_def OPTIONS[] = {
     {"TRACK", NULL, "built-in names or files; with --merge, the shards' files", OPTION_TEXTS, AT(inputs),
      .required = true},
     {"--starts", "N", "perturbed starts for each track and car (default 30)", OPTION_COUNT, AT(starts), .least = 1,
