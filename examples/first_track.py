@@ -1,4 +1,5 @@
 """The track of docs/authoring.md: blender --background --python examples/first_track.py -- first.glb"""
+
 import math
 import sys
 

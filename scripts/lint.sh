@@ -11,14 +11,16 @@ fi
 
 paths=("${@:-.}")
 # Runs a command on the files that match a pattern, if there are any. What follows the pattern goes to xargs.
+# Samples stay as they were released.
 on_files() {
-  find "${paths[@]}" \( -name build -o -name node_modules -o -name dist -o -name .git \) -prune -o \
+  find "${paths[@]}" \( -name build -o -name node_modules -o -name dist -o -name .git -o -path '*tests/samples/*' \) -prune -o \
     -type f -regextype posix-extended -regex "$1" -print0 | xargs -0 -r "${@:2}"
 }
 
 if $fix; then
   on_files '.*\.(c|h|cpp)' clang-format-19 -i
   on_files '.*\.(mjs|js|ts)' npx eslint --fix --no-warn-ignored
+  on_files '.*\.py' scripts/ruff.mjs --fix
   exit
 fi
 
@@ -28,6 +30,8 @@ flags=(-std=c17 -Iinclude -Isrc -Icli -Itests -Itests/api -D_XOPEN_SOURCE=700 -D
 status=0
 on_files '.*\.(c|h|cpp)' clang-format-19 --dry-run --Werror || status=1
 on_files '.*\.(mjs|js|ts)' npx eslint --max-warnings 0 --no-warn-ignored || status=1
+on_files '.*\.py' scripts/ruff.mjs || status=1
+on_files '(.*/)?proving/.*\.py' mypy --no-error-summary || status=1
 on_files '.*(\.sh|\.ci/run)' shellcheck || status=1
 on_files '.*\.c' -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" || status=1
 exit $status

@@ -9,7 +9,7 @@ declare -A PACKAGES=(
            libwebsockets-dev"
   [test]="libcmocka-dev libqhull-dev locales"
   [clang]="clang-19 libclang-rt-19-dev"
-  [lint]="git clang-format-19 clang-tidy-19 shellcheck"
+  [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3-numpy"
   [wasm]="clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 binaryen"
   [browser]="chromium"
   [firefox]="firefox-esr"
