@@ -17,10 +17,12 @@ if(support)
   set(test_libraries chicane_support)
 endif()
 
+# After the source come the libraries to link, and then WORDS and the program's arguments, if it has any.
 function(chicane_add_test name source)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" WORDS)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE ${ARGN})
-  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${test_UNPARSED_ARGUMENTS})
+  add_test(NAME ${name} COMMAND ${name} ${test_WORDS} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
@@ -35,6 +37,21 @@ endforeach()
 
 file(GLOB tour CONFIGURE_DEPENDS tests/api/tour_*.c)
 target_sources(test_api PRIVATE ${tour})
+
+# Each release's tour, built on that release's headers and linked with today's library. It names the library's file, as
+# the target would bring today's headers. Warnings are off, as nobody may mend them.
+file(GLOB releases CONFIGURE_DEPENDS tests/samples/releases/*)
+foreach(release ${releases})
+  get_filename_component(commit ${release} NAME)
+  set(name release_${commit})
+  file(GLOB tour ${release}/tests/api/tour_*.c)
+  chicane_add_test(${name} ${release}/tests/package/consumer/main.c $<TARGET_FILE:chicane> m
+                   WORDS tests/samples/recordings/yard.gltf tests/samples/cars/version-1.json)
+  add_dependencies(${name} chicane)
+  target_sources(${name} PRIVATE ${tour})
+  target_include_directories(${name} PRIVATE ${release}/include ${release}/tests/api)
+  target_compile_options(${name} PRIVATE -w)
+endforeach()
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
 foreach(example ${examples})

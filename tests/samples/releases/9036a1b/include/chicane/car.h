@@ -1,0 +1,43 @@
+/* Cars: the built-in ones, and those of a JSON description or a tagged glTF file. See docs/cars.md. */
+#ifndef CHICANE_CAR_H
+#define CHICANE_CAR_H
+
+#include "chicane/track.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* It never changes, so any number of races and threads may use one. The caller owns it. */
+typedef struct chi_car chi_car;
+
+/* `name` is "light", "standard", "heavy" or "reference". Options may follow, each after a "+": the wheels "square",
+ * "hexagon", "star" or "spiked", and the weapons "blade" and "launcher". Returns NULL on failure. */
+CHI_API chi_car *chi_car_builtin(const char *name, const chi_allocator *allocator, chi_error *error);
+
+/* Reads a JSON description, a .glb or a .gltf. The options, which may be NULL, open a glTF file as they do for a
+ * bake. The car does not refer to `bytes`. Returns NULL on failure. */
+CHI_API chi_car *chi_car_read(const void *bytes, size_t size, const chi_bake_options *options,
+                              const chi_allocator *allocator, chi_error *error);
+
+/* Takes NULL too. */
+CHI_API void chi_car_destroy(chi_car *car);
+
+typedef struct chi_car_info {
+    char name[64];
+    double mass;        /* kg, without projectiles */
+    chi_point min, max; /* the bounds of all that collides, at any angle of the hinges */
+    uint32_t wheel_count;
+    uint32_t round_wheel_count; /* those that touch the road with cylinders and spheres alone */
+    uint32_t roller_count, blade_count, projectile_count;
+    uint32_t collider_count;
+    uint32_t enclosed_count; /* shapes that add mass and touch nothing; they are not among the colliders */
+    uint64_t reserved[4];
+} chi_car_info;
+
+CHI_API chi_car_info chi_car_get_info(const chi_car *car);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
