@@ -36,9 +36,10 @@ chicane_optimise(
   src/base/check.c src/base/creation.c src/base/error.c src/base/hash.c src/base/memory.c src/base/sha256.c
   src/base/sort.c src/base/utf8.c
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
-  src/dynamics/builder.c src/dynamics/compile*.c src/dynamics/control.c src/dynamics/definitions.c src/dynamics/digest.c
-  src/dynamics/inspect.c src/dynamics/model.c src/dynamics/query.c src/dynamics/snapshot_compare.c
-  src/dynamics/survey.c src/dynamics/tables.c src/dynamics/world.c)
+  src/model/builder.c src/model/compile/*.c src/model/definitions.c src/model/digest.c src/model/model.c
+  src/rollback/*.c src/step/scratch.c
+  src/world/control.c src/world/inspect.c src/world/query.c src/world/traversal.c src/world/world.c
+  src/world/snapshot/compare.c src/world/snapshot/tables.c)
 # Otherwise xxHash copies its main loop into every entry point.
 set_source_files_properties(src/base/hash.c PROPERTIES COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)
 
@@ -51,7 +52,7 @@ function(chicane_order_for_gzip)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
     if(path MATCHES "^base/")
       list(APPEND base ${source})
-    elseif(NOT path MATCHES "^(dynamics|geometry)/")
+    elseif(NOT path MATCHES "^(geometry|model|step|world)/")
       list(APPEND layers ${source})
     elseif("-Oz" IN_LIST options)
       list(APPEND small ${source})

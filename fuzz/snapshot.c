@@ -3,8 +3,8 @@
 
 #include "chicane/scene.h"
 #include "chicane/snapshot.h"
-#include "dynamics/snapshot_format.h"
 #include "files/file.h"
+#include "world/snapshot/format.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/trigonometry.h"
-#include "dynamics/model.h"
+#include "model/model.h"
 
 static chi_pose pose_of(const transform *local) { return (chi_pose){local->origin, chi_quat_from_axes(&local->axes)}; }
 

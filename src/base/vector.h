@@ -41,6 +41,14 @@ static inline vec3 vec3_most(vec3 a, vec3 b) { return (vec3){most(a.x, b.x), mos
 static inline bool vec3_is_finite(vec3 a) { return is_finite(a.x) && is_finite(a.y) && is_finite(a.z); }
 static inline bool vec3_is_zero(vec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
 
+static inline vec3 vec3_from_floats(const float v[3]) { return (vec3){v[0], v[1], v[2]}; }
+
+static inline void vec3_to_floats(vec3 v, float result[3]) {
+    result[0] = (float)v.x;
+    result[1] = (float)v.y;
+    result[2] = (float)v.z;
+}
+
 static inline double component(vec3 a, int axis) {
     if (axis == 0) {
         return a.x;

@@ -19,6 +19,11 @@ typedef struct convex {
 /* Checks a definition other than a mesh, and says where in its frame the centroid lies. */
 chi_status chi_convex_make(const chi_shape *shape, arena *memory, convex *result, vec3 *centroid, chi_error *error);
 
+/* m: how deep a part may go, up to `limit`, before its core touches. */
+static inline double core_clearance(const convex *shape, double limit) {
+    return least(limit, shape->inradius - shape->core_radius);
+}
+
 double chi_convex_volume(const convex *shape);
 
 /* About the centroid, per kilogram. */

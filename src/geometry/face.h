@@ -1,4 +1,4 @@
-/* A solid over the face of a triangle. All of this is far cheaper than chi_gap. */
+/* A solid over the face of a triangle. All of this is far cheaper than chi_distance. */
 #ifndef CHI_GEOMETRY_FACE_H
 #define CHI_GEOMETRY_FACE_H
 

@@ -2,7 +2,7 @@
 #ifndef CHI_GEOMETRY_PATCH_H
 #define CHI_GEOMETRY_PATCH_H
 
-#include "geometry/gap.h"
+#include "geometry/distance.h"
 
 enum { PATCH_POINTS = 4 };
 

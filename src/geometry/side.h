@@ -2,7 +2,7 @@
 #ifndef CHI_GEOMETRY_SIDE_H
 #define CHI_GEOMETRY_SIDE_H
 
-#include "geometry/gap.h"
+#include "geometry/distance.h"
 
 /* False unless it finds the gap, and can prove that to within GAP_PRECISION. */
 bool chi_side_gap(solid cylinder, solid other, vec3 hint, gap *result);

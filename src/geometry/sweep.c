@@ -1,6 +1,6 @@
 /* Along a fixed axis, the separation is the least of many points' distances. Were those linear in
  * time it would be concave, and so lie above its chord. A point that accelerates at no more than
- * `bend` falls at most bend t (h - t) / 2 below its own chord over a stretch h. So the separations
+ * `max_acceleration` = a falls at most a t (h - t) / 2 below its own chord over a stretch h. So the separations
  * at a stretch's two ends give a parabola that the true one stays above.
  *
  * Where two edges cross and turn, no fixed axis lasts. One that goes linearly from the normal at the
@@ -27,8 +27,8 @@ transform chi_mover_at(const mover *moving, double time, double duration) {
     if (time >= duration) {
         return *moving->end;
     }
-    if (moving->place) {
-        return moving->place(moving->context, time);
+    if (moving->pose_at) {
+        return moving->pose_at(moving->context, time);
     }
     return (transform){moving->start->axes, lerp(moving->start->origin, moving->end->origin, time / duration)};
 }
@@ -65,7 +65,7 @@ static double try_stretch(const sweep *moving, double level, const progress *nex
     double separation = next->gap.separation;
     double margin = most(state->gap.separation - level, 0);
     bool ends_clear = separation >= least(level, state->gap.separation) - NOISE;
-    double sag = 0.5 * moving->bend * square(next->now.time - state->now.time) + more_sag;
+    double sag = 0.5 * moving->max_acceleration * square(next->now.time - state->now.time) + more_sag;
     double share =
         safe_share(ends_clear ? margin + moving->tolerance : margin, separation - state->gap.separation, sag);
     if (share >= 1) {
@@ -90,7 +90,7 @@ static double try_fixed_axis(const sweep *moving, double level, double end, prog
 static void measure(const sweep *moving, progress *state) {
     solid a = {moving->a.shape, &state->now.a};
     solid b = {moving->b.shape, &state->now.b};
-    state->gap = chi_gap(a, b, state->gap.normal, HUGE_VALUE);
+    state->gap = chi_distance(a, b, state->gap.normal, HUGE_VALUE);
     state->exact = true;
 }
 
@@ -158,15 +158,15 @@ bool chi_sweep(const sweep *moving, double level, double until, vec3 hint, sweep
         /* A stretch is no longer than lets the sag use up the margin. */
         double margin = most(state.gap.separation - level, 0);
         double stretch = until - state.now.time;
-        bool whole = moving->bend * square(stretch) <= 8 * (margin + moving->tolerance);
-        stretch = whole ? stretch : sqrt(8 * (margin + moving->tolerance) / moving->bend);
+        bool whole = moving->max_acceleration * square(stretch) <= 8 * (margin + moving->tolerance);
+        stretch = whole ? stretch : sqrt(8 * (margin + moving->tolerance) / moving->max_acceleration);
         double share = try_fixed_axis(moving, level, whole ? until : state.now.time + stretch, &state);
         if (share >= 1) {
             continue;
         }
         bool at_level = margin <= moving->tolerance;
         bool stubborn = at_level ? state.now.time == leaving : axes >= FIXED_AXES;
-        if (state.exact && stubborn && moving->bend > 0 &&
+        if (state.exact && stubborn && moving->max_acceleration > 0 &&
             look_closer(moving, level, until, 2 * share * stretch, &turning, &state)) {
             leaving = state.now.time;
             axes++;

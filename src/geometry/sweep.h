@@ -2,14 +2,14 @@
 #ifndef CHI_GEOMETRY_SWEEP_H
 #define CHI_GEOMETRY_SWEEP_H
 
-#include "geometry/gap.h"
+#include "geometry/distance.h"
 
 /* A shape on its way from time 0 to the sweep's duration. */
 typedef struct mover {
     const convex *shape;
     const transform *start, *end;
     /* Where it is in between. With none, it moves in a straight line and does not turn. */
-    transform (*place)(const void *context, double time);
+    transform (*pose_at)(const void *context, double time);
     const void *context;
 } mover;
 
@@ -17,7 +17,7 @@ typedef struct sweep {
     mover a, b;
     double duration;
     /* m/s^2: no point of a's outline accelerates faster than this, relative to b's. */
-    double bend;
+    double max_acceleration;
     /* Whether that is as seen from b, or from the world. The first suits a large b that turns. */
     bool in_frame_of_b;
     double tolerance; /* m, above GAP_PRECISION */
@@ -27,6 +27,9 @@ typedef struct sweep_hit {
     double time;
     gap gap;
 } sweep_hit;
+
+/* m: the furthest that a point strays from the chord of its path, if it accelerates at no more than this. */
+static inline double chord_sag(double acceleration, double time) { return 0.125 * acceleration * square(time); }
 
 transform chi_mover_at(const mover *moving, double time, double duration);
 

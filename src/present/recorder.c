@@ -2,11 +2,11 @@
 #include "chicane/recording.h"
 
 #include "base/creation.h"
-#include "dynamics/tables.h"
 #include "present/chunks.h"
 #include "present/wire.h"
 #include "race/input.h"
 #include "race/state.h"
+#include "world/snapshot/tables.h"
 
 struct chi_recorder {
     arena memory; /* owns this struct */

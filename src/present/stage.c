@@ -4,7 +4,7 @@
 #include "base/creation.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
-#include "dynamics/definitions.h"
+#include "model/definitions.h"
 
 #define PROJECTILE_COLOUR 0xffd24aU
 

@@ -2,7 +2,7 @@
 #include "present/stage.h"
 
 #include "base/error.h"
-#include "dynamics/tables.h"
+#include "world/snapshot/tables.h"
 
 static const char magic[4] = {'C', 'H', 'S', 'T'};
 enum { DESCRIPTION_VERSION = 1, CID_LENGTH = CHI_CID_SIZE - 1 };

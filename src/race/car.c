@@ -3,7 +3,7 @@
 #include "base/creation.h"
 #include "base/float_mode.h"
 #include "base/trigonometry.h"
-#include "dynamics/builder.h"
+#include "model/builder.h"
 #include "race/rig.h"
 
 #include <string.h>

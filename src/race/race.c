@@ -2,7 +2,7 @@
 #include "base/check.h"
 #include "base/creation.h"
 #include "base/float_mode.h"
-#include "dynamics/limits.h"
+#include "model/limits.h"
 #include "race/identity.h"
 #include "race/placement.h"
 

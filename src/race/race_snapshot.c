@@ -8,8 +8,8 @@
  *   the world's snapshot, which has its own checksum */
 #include "base/check.h"
 #include "base/hash.h"
-#include "dynamics/snapshot_restore.h"
 #include "race/race_fields.h"
+#include "world/snapshot/restore.h"
 
 static const uint8_t race_magic[8] = {'C', 'H', 'I', '_', 'R', 'A', 'C', 'E'};
 

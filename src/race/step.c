@@ -1,8 +1,8 @@
 /* A frame of a race: controls, the world's step, damage, and the rules. */
 #include "base/float_mode.h"
 #include "chicane/query.h"
-#include "dynamics/control.h"
 #include "race/rules.h"
+#include "world/control.h"
 
 static void drive(chi_race *race, uint32_t car, chi_input input) {
     const car_rig *rig = &race->plan->rigs[car];

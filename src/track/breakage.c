@@ -1,6 +1,6 @@
 #include "track/breakage.h"
 
-#include "dynamics/limits.h"
+#include "model/limits.h"
 
 static const track_entity *entity_of(const scenery *plan, uint32_t breakable_index) {
     return &plan->entities[plan->breakables[breakable_index].entity];

@@ -1,6 +1,6 @@
 #include "track/flight.h"
 
-#include "dynamics/glide.h"
+#include "model/motion.h"
 
 /* Visual debris meets nothing, so it is given a burst in place of the blow that broke it. */
 #define BURST_SPEED 0.5 /* m/s away from the entity's middle */

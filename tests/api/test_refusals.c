@@ -1,5 +1,5 @@
 /* Mistakes that any call can be given: nothing where an object belongs, half an allocator, a definition that was never
- * initialised, and an object of another race. tests/dynamics/test_calls.c has a world's bad numbers and ids. */
+ * initialised, and an object of another race. tests/world/test_calls.c has a world's bad numbers and ids. */
 #include "present/stage.h"
 #include "support/expect.h"
 #include "support/show.h"

@@ -98,7 +98,7 @@ static void expect_on_both(const pair *both, const gap *point, double tolerance)
 /* The axis bounds the distance from below and the two points bound it from above, so nothing is searched. */
 static void check_apart(pair *both, dice *random) {
     set_apart(both, random, roll_scale(random, 1e-6, 0.1));
-    gap found = chi_gap(side(both, 0), side(both, 1), roll_direction(random), HUGE_VALUE);
+    gap found = chi_distance(side(both, 0), side(both, 1), roll_direction(random), HUGE_VALUE);
     expect_near(found.separation, clearance(both, found.normal), 1e-9);
     expect_on_both(both, &found, 2e-5);
     vec3 axis;
@@ -109,7 +109,7 @@ TEST(gaps_between_solids_are_the_distance) { for_every_pair(1, check_apart); }
 
 static void check_overlapping(pair *both, dice *random) {
     set_apart(both, random, -roll_scale(random, 1e-6, 0.02));
-    gap found = chi_gap(side(both, 0), side(both, 1), roll_direction(random), HUGE_VALUE);
+    gap found = chi_distance(side(both, 0), side(both, 1), roll_direction(random), HUGE_VALUE);
     vec3 axis;
     double searched = searched_separation(both, random, &axis);
     expect_near(found.separation, clearance(both, found.normal), 1e-9);
@@ -121,7 +121,7 @@ TEST(gaps_in_overlap_are_the_shortest_way_out) { for_every_pair(2, check_overlap
 static void check_patch(pair *both, dice *random) {
     const double reach = 0.002;
     vec3 hint = set_apart(both, random, roll(random, -0.0002, 0.001));
-    gap nearest = chi_gap(side(both, 0), side(both, 1), hint, HUGE_VALUE);
+    gap nearest = chi_distance(side(both, 0), side(both, 1), hint, HUGE_VALUE);
     patch found;
     chi_patch_between(side(both, 0), side(both, 1), &nearest, reach, &found);
     assert_in_range(found.count, 1, PATCH_POINTS);
@@ -148,7 +148,7 @@ static transform fly(const void *context, double time) {
 static double separation_in_flight(const pair *both, const flight ways[2], double time) {
     transform a = fly(&ways[0], time);
     transform b = fly(&ways[1], time);
-    return chi_gap((solid){&both->shapes[0], &a}, (solid){&both->shapes[1], &b}, (vec3){0, 1, 0}, HUGE_VALUE)
+    return chi_distance((solid){&both->shapes[0], &a}, (solid){&both->shapes[1], &b}, (vec3){0, 1, 0}, HUGE_VALUE)
         .separation;
 }
 
@@ -164,7 +164,7 @@ static void check_sweep(pair *both, dice *random) {
         ways[i].spin = roll_vector(random, roll_below(random, 2) * 0.25);
         ends[i] = fly(&ways[i], 1);
         *(i ? &moving.b : &moving.a) = (mover){&both->shapes[i], &both->places[i], &ends[i], fly, &ways[i]};
-        moving.bend += norm_squared(ways[i].spin) * both->shapes[i].circumradius;
+        moving.max_acceleration += norm_squared(ways[i].spin) * both->shapes[i].circumradius;
     }
     sweep_hit hit = {.time = 1};
     if (chi_sweep(&moving, 0, 1, roll_direction(random), &hit)) {
@@ -188,7 +188,7 @@ TEST(crossed_edges_that_turn_and_part_do_not_hit) {
     sweep moving = {.a = {&bar, &start, &end, fly, &way},
                     .b = {&sheet, &TRANSFORM_IDENTITY, &TRANSFORM_IDENTITY, NULL, NULL},
                     .duration = 0.008,
-                    .bend = 81 * bar.circumradius,
+                    .max_acceleration = 81 * bar.circumradius,
                     .tolerance = 1e-5};
     sweep_hit hit;
     assert_false(chi_sweep(&moving, -0.00025, moving.duration, (vec3){0, 1, 0}, &hit));

@@ -1,6 +1,6 @@
 #include "import/bake/entity_tags.h"
 
-#include "dynamics/definitions.h"
+#include "model/definitions.h"
 
 #define DEFAULT_PERIOD 2.0     /* s */
 #define DEFAULT_BELT_SPEED 1.0 /* m/s */

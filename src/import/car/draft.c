@@ -2,9 +2,9 @@
 
 #include "base/check.h"
 #include "base/trigonometry.h"
-#include "dynamics/definitions.h"
 #include "geometry/solid.h"
 #include "import/words.h"
+#include "model/definitions.h"
 
 /* The reference car's motors push it with this many newtons for each kilogram. */
 #define DEFAULT_ACCELERATION 6.3

@@ -2,7 +2,7 @@
 #include "determinism/vectors/yard.h"
 
 #include "base/trigonometry.h"
-#include "dynamics/world.h"
+#include "world/world.h"
 
 #define GRAVITY 9.81
 

@@ -1,0 +1,33 @@
+/* The checked definitions that a model is compiled from. Rotations and axes have unit length. */
+#ifndef CHI_MODEL_BUILDER_H
+#define CHI_MODEL_BUILDER_H
+
+#include "geometry/convex.h"
+
+typedef struct builder_body {
+    chi_body_def def;
+    uint32_t hinge;    /* the one whose child it is, or CHI_NONE; hinges never form a loop */
+    uint32_t ancestor; /* some body nearer the root, or itself if it is one: a shortcut to find loops */
+} builder_body;
+
+typedef struct builder_collider {
+    chi_collider_def def; /* its arrays are the builder's copies, and the fields that are not read are zero */
+    uint32_t body;
+    convex shape;  /* unless it is a mesh */
+    chi_pose pose; /* in the body: of the shape's centroid, or of the mesh's origin */
+} builder_collider;
+
+struct chi_builder {
+    arena memory;
+    chi_settings settings;
+    chi_error refusal;
+    LIST(builder_body) bodies;
+    LIST(builder_collider) colliders;
+    LIST(chi_hinge_def) hinges;
+    LIST(chi_magnet_def) magnets;
+};
+
+/* Of every definition, in a byte order that is the same on every platform. */
+void chi_builder_digest(const chi_builder *builder, uint8_t digest[16]);
+
+#endif

@@ -1,0 +1,39 @@
+#include "base/error.h"
+#include "model/compile/compilation.h"
+
+static bool start_chains(compilation *work, chains *list, uint32_t item_count) {
+    list->first = ARENA_RESERVE(&work->scratch, uint32_t, work->model->body_count);
+    list->next = ARENA_RESERVE(&work->scratch, uint32_t, item_count);
+    for (uint32_t body = 0; list->first && body < work->model->body_count; body++) {
+        list->first[body] = CHI_NONE;
+    }
+    return list->first && list->next;
+}
+
+static void prepend(chains *list, uint32_t body, uint32_t item) {
+    list->next[item] = list->first[body];
+    list->first[body] = item;
+}
+
+chi_status chi_compile_bodies(compilation *work) {
+    const chi_builder *builder = work->builder;
+    chi_model *model = work->model;
+    model->bodies = ARENA_NEW(&model->memory, model_body, model->body_count);
+    if (!model->bodies || !start_chains(work, &work->colliders, model->collider_count) ||
+        !start_chains(work, &work->hinges, model->hinge_count)) {
+        return chi_out_of_memory(work->error);
+    }
+    for (uint32_t i = model->collider_count; i-- > 0;) {
+        prepend(&work->colliders, builder->colliders.items[i].body, i);
+    }
+    for (uint32_t i = model->hinge_count; i-- > 0;) {
+        prepend(&work->hinges, builder->hinges.items[i].parent.index, i);
+    }
+    for (uint32_t i = 0; i < model->body_count; i++) {
+        const chi_body_def *def = &builder->bodies.items[i].def;
+        model->bodies[i] = (model_body){
+            def->type,  i, CHI_NONE, CHI_NONE, CHI_NONE, def->self_collision, {def->position, def->rotation},
+            def->motion};
+    }
+    return CHI_OK;
+}

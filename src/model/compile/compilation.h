@@ -1,0 +1,44 @@
+/* The stages that turn a builder into a model, in order. Each reads the builder and what the earlier ones wrote. */
+#ifndef CHI_MODEL_COMPILE_COMPILATION_H
+#define CHI_MODEL_COMPILE_COMPILATION_H
+
+#include "model/builder.h"
+#include "model/model.h"
+
+/* Lists in order of adding, threaded through arrays and ended by CHI_NONE. */
+typedef struct chains {
+    uint32_t *first; /* by body */
+    uint32_t *next;  /* by item */
+} chains;
+
+typedef struct compilation {
+    const chi_builder *builder;
+    chi_model *model;
+    arena scratch;
+    chains colliders; /* of each body */
+    chains hinges;    /* whose parent each body is */
+    chi_error *error;
+} compilation;
+
+#define EACH_IN_CHAIN(item, chain, body)                                                                               \
+    for (uint32_t item = (chain).first[body]; (item) != CHI_NONE; (item) = (chain).next[item])
+
+/* The bodies as they were defined, and the two chains. */
+chi_status chi_compile_bodies(compilation *work);
+
+/* Filters, materials, and the surfaces that pieces make up. */
+chi_status chi_compile_colliders(compilation *work);
+
+/* Links, their masses and their frames. */
+chi_status chi_compile_assemblies(compilation *work);
+
+/* The parts of one assembly, its bounds, and what its symmetries spare the step. */
+chi_status chi_compile_parts(compilation *work, uint32_t assembly);
+
+/* Meshes, the other colliders of fixed and kinematic bodies, magnets, and the trees over them. */
+chi_status chi_compile_obstacles(compilation *work);
+
+/* The state at frame 0. */
+chi_status chi_compile_initial_state(compilation *work);
+
+#endif

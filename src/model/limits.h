@@ -1,0 +1,22 @@
+/* The largest values that the library takes in or lets a state reach. */
+#ifndef CHI_MODEL_LIMITS_H
+#define CHI_MODEL_LIMITS_H
+
+#define MAX_SPEED 1000.0      /* m/s: twice what is promised, as two bodies at 500 m/s may trade speed */
+#define MAX_SPIN 50000.0      /* rad/s: a 13 mm wheel at 500 m/s turns at 38,000 */
+#define MAX_COORDINATE 1e6    /* m: doubles still resolve a nanometre here */
+#define MAX_ANGLE 1e9         /* rad, of a hinge that counts its turns */
+#define MIN_MASS 1e-9         /* kg, of a dynamic body */
+#define MAX_MASS 1e9          /* kg: with the least, this keeps the solver's floats in range */
+#define MAX_FORCE 1e12        /* N, N m and N s */
+#define MAX_GRAVITY 1e4       /* m/s^2 */
+#define MAX_FRICTION 1000.0   /* also of rolling resistance, in m */
+#define MIN_LINEAR_ERROR 1e-6 /* m: the solver's floats resolve little less */
+
+enum {
+    MAX_DEFINITIONS = 1000000, /* of each kind: bodies, colliders, hinges and magnets */
+    MAX_MESH_TRIANGLES = 16000000,
+    MAX_REGIONS = 256 /* a triangle picks its own with one byte */
+};
+
+#endif

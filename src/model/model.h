@@ -1,0 +1,186 @@
+/* The compiled model.
+ *
+ * Dynamic bodies are grouped in assemblies: a free body with the hinge tree that hangs from it, or
+ * one subtree on a base that is fixed or kinematic. Each body of an assembly is a link. Link 0 is
+ * the root, or stands for the base; parents come before their children.
+ *
+ * With every hinge at angle 0, all link frames have the root body's axes. A hinged link's origin is
+ * its anchor. A free root's is the assembly's centre of mass, and a base's is its own. */
+#ifndef CHI_MODEL_MODEL_H
+#define CHI_MODEL_MODEL_H
+
+#include "geometry/tree.h"
+#include "model/state.h"
+
+typedef struct model_body {
+    chi_body_type type;
+    uint32_t tree;     /* the body at the root of its hinge tree, which may be itself */
+    uint32_t assembly; /* dynamic bodies only, else CHI_NONE */
+    uint32_t link;     /* in the model's links */
+    uint32_t root;     /* in the state's roots, for a free root and a kinematic body with no curve; else CHI_NONE */
+    bool self_collision;
+    chi_pose pose; /* in its link if it is dynamic, else in the world as it was defined */
+    chi_motion motion;
+} model_body;
+
+/* A hinge's share of the mass matrix's factors, in the root's frame: see articulation.h. */
+typedef struct hinge_factor {
+    float motion[6];   /* S */
+    float coupling[6]; /* U / D */
+    float scale;       /* 1 / sqrt(D) */
+    uint32_t parent;
+} hinge_factor;
+
+typedef struct root_factor {
+    float rows[6][6]; /* the inverse of the Cholesky factor, lower triangular */
+} root_factor;
+
+typedef struct model_link {
+    uint32_t body, hinge; /* the hinge is CHI_NONE for link 0 */
+    uint32_t parent;      /* within the assembly */
+    vec3 anchor;          /* in the parent */
+    vec3 axis;
+    double mass;
+    vec3 centre;
+    mat3 inertia;  /* about the centre */
+    double radius; /* m: of its colliders about its axis; turns angles into lengths */
+    bool rotor;    /* a light leaf whose centre of mass is on its axis */
+    bool balanced; /* a leaf whose mass is symmetric about its hinge: its angle changes no inertia */
+    bool round;    /* balanced, and so are its colliders: its angle changes no outline either */
+    bool limited;
+    double lower, upper;
+} model_link;
+
+/* Which of the root's turns change the assembly's outline. */
+typedef enum symmetry { SYMMETRY_NONE, SYMMETRY_AXIAL, SYMMETRY_SPHERICAL } symmetry;
+
+typedef struct range {
+    uint32_t first, count;
+} range;
+
+#define EACH_IN_RANGE(index, first, count)                                                                             \
+    for (uint32_t index = (first), index##_end = (index) + (count); (index) < index##_end; (index)++)
+
+typedef struct model_assembly {
+    uint32_t base; /* a body, or CHI_NONE if the root is free */
+    uint32_t tree;
+    range links;
+    range parts; /* in the model's parts; those that collide come first */
+    uint32_t solid_count, sensor_count;
+    range contacts; /* its slots in the state */
+    range overlaps;
+    range events;
+    double mass;
+    bool constant;     /* every hinged link is balanced and on the root, so the factors never change */
+    bool one_outline;  /* the root is free and every hinged link is round, so the root's pose places all parts */
+    mat3 spin_inertia; /* if constant: the root's, with its hinges running free */
+    root_factor factor;
+    symmetry symmetry;
+    vec3 symmetry_axis;
+    bounds box;              /* in the root's frame, at any hinge angles */
+    double radius;           /* of that, about the root's origin */
+    uint32_t least_substeps; /* in a frame, for any island that it is in */
+    bool susceptible, reports_loads;
+} model_assembly;
+
+/* A collider of a dynamic body, with what a step needs of it close together. */
+typedef struct model_part {
+    uint32_t collider, assembly;
+    uint32_t link;    /* within the assembly */
+    uint32_t carrier; /* the link whose frame places it: its own, or the parent of a round one */
+    transform local;  /* in the carrier */
+    bool aligned;     /* that does not turn it */
+    bool twin;        /* it is turned as the part before it is, and has a box of that size */
+    convex shape;
+    double arm; /* m: its furthest point from the carrier's origin */
+} model_part;
+
+typedef struct model_collider {
+    uint32_t body;
+    uint32_t part;     /* CHI_NONE unless the body is dynamic */
+    uint32_t surface;  /* the first collider of its piece group, or itself */
+    uint32_t material; /* in the model's materials; a triangle adds its region */
+    chi_filter filter;
+    vec3 surface_velocity;
+    bool sensor, mass_only;
+} model_collider;
+
+typedef struct mesh_triangle {
+    uint32_t corners[3];
+    uint32_t collider : 24, region : 8;
+} mesh_triangle;
+
+/* All mesh colliders of one body, in the order of the tree. */
+typedef struct model_mesh {
+    tree tree;
+    vec3 *vertices;
+    mesh_triangle *triangles;
+} model_mesh;
+
+/* What a body that is not dynamic has to run into: its mesh, or one convex collider. A fixed
+ * body's obstacles are given in the world, and a kinematic one's in the body. */
+typedef struct model_obstacle {
+    uint32_t body;
+    uint32_t collider;      /* CHI_NONE for a mesh */
+    const model_mesh *mesh; /* or NULL */
+    convex shape;
+    transform local; /* the identity for a mesh */
+    bounds box;
+} model_obstacle;
+
+typedef struct model_hinge {
+    uint32_t assembly;
+    uint32_t link; /* in the model's links */
+    bool report_load;
+} model_hinge;
+
+struct chi_model {
+    arena memory;
+    chi_settings settings;
+    uint8_t digest[16];
+    bool avx2;
+    bool has_sensors, has_belts, reports_loads;
+
+    uint32_t body_count, collider_count, hinge_count, magnet_count;
+    uint32_t assembly_count, link_count, part_count, obstacle_count;
+    uint32_t root_count; /* one for each assembly, and then the kinematic bodies with no curve */
+    uint32_t contact_capacity, overlap_capacity, event_capacity;
+    uint32_t deepest_link; /* the most hinges above any link */
+    uint32_t most_links;   /* in one assembly */
+
+    model_body *bodies;
+    model_collider *colliders;
+    chi_material *materials;
+    model_hinge *hinges;
+    model_assembly *assemblies;
+    model_link *links;
+    hinge_factor *factors; /* for each link, with every hinge at angle 0 */
+    model_part *parts;
+
+    /* Each is in the order of its tree, whose boxes hold wherever it can ever be. */
+    model_obstacle *obstacles;
+    tree obstacle_tree;
+    chi_magnet_def *magnets;
+    tree magnet_tree;
+
+    world_state initial;
+};
+
+/* No contact could tell the two apart. */
+static inline bool feel_alike(const chi_material *a, const chi_material *b) {
+    return a->friction == b->friction && a->restitution == b->restitution &&
+           a->rolling_resistance == b->rolling_resistance && a->minimum_friction == b->minimum_friction &&
+           a->minimum_restitution == b->minimum_restitution;
+}
+
+static inline uint32_t triangle_material(const chi_model *model, const mesh_triangle *triangle) {
+    return model->colliders[triangle->collider].material + triangle->region;
+}
+
+static inline void mesh_corners(const model_mesh *mesh, uint32_t triangle, vec3 corners[3]) {
+    for (int i = 0; i < 3; i++) {
+        corners[i] = mesh->vertices[mesh->triangles[triangle].corners[i]];
+    }
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* How scripted bodies, the fixed and the kinematic, move. Within a substep each has one velocity and one spin. */
+#ifndef CHI_MODEL_MOTION_H
+#define CHI_MODEL_MOTION_H
+
+#include "base/trigonometry.h"
+#include "model/model.h"
+
+/* A body on a motion curve. Its velocity and spin are those that carry it through the next substep. */
+root_state chi_follow_curve(chi_pose rest, const chi_motion *motion, double substeps_done, double substeps_a_second);
+
+/* A body that is not dynamic, at the start of a substep of the state's frame. */
+root_state chi_scripted_state(const chi_model *model, const world_state *state, uint32_t body, uint32_t substep);
+
+static inline chi_pose root_pose(const root_state *root) { return (chi_pose){root->position, root->rotation}; }
+
+/* Where a root that keeps its velocity and spin is after `time`. */
+static inline chi_pose root_pose_after(const root_state *root, double time) {
+    quat turned = quat_mul(chi_quat_from_turn(mul(root->spin, time)), root->rotation);
+    /* One Newton step keeps a length that is within rounding of 1 there. */
+    double s = 1.5 - 0.5 * quat_dot(turned, turned);
+    return (chi_pose){add_scaled(root->position, root->velocity, time),
+                      {turned.x * s, turned.y * s, turned.z * s, turned.w * s}};
+}
+
+static inline transform obstacle_on(chi_pose body, const model_obstacle *obstacle) {
+    transform frame = transform_from_pose(body);
+    return transform_mul(&frame, &obstacle->local);
+}
+
+/* Holds all that a box in a fixed or kinematic body can ever cover. */
+bounds chi_motion_range(const model_body *body, bounds box);
+
+#endif

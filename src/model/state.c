@@ -1,0 +1,41 @@
+#include "model/state.h"
+
+#include "model/model.h"
+
+#include <string.h>
+
+#define COPY_RANGE(to, from, field, first, count)                                                                      \
+    memcpy((to)->field + (first), (from)->field + (first), (count) * sizeof *(to)->field)
+
+bool chi_state_allocate(const chi_model *model, arena *memory, world_state *state) {
+    *state = (world_state){0};
+    state->enabled = ARENA_NEW(memory, bool, model->body_count);
+    state->roots = ARENA_NEW(memory, root_state, model->root_count);
+    state->hinges = ARENA_NEW(memory, hinge_state, model->link_count);
+    state->loads = ARENA_NEW(memory, load_state, model->link_count);
+    state->counts = ARENA_NEW(memory, slot_counts, model->assembly_count);
+    state->contacts = ARENA_NEW(memory, contact_state, model->contact_capacity);
+    state->overlaps = ARENA_NEW(memory, overlap_state, model->overlap_capacity);
+    return !memory->failed;
+}
+
+void chi_state_copy_assembly(const chi_model *model, uint32_t assembly, world_state *to, const world_state *from) {
+    const model_assembly *plan = &model->assemblies[assembly];
+    slot_counts counts = from->counts[assembly];
+    to->counts[assembly] = counts;
+    to->roots[assembly] = from->roots[assembly];
+    COPY_RANGE(to, from, hinges, plan->links.first + 1, plan->links.count - 1);
+    COPY_RANGE(to, from, contacts, plan->contacts.first, counts.contacts);
+    COPY_RANGE(to, from, overlaps, plan->overlaps.first, counts.overlaps);
+}
+
+void chi_state_copy(const chi_model *model, world_state *to, const world_state *from) {
+    to->frame = from->frame;
+    to->has_loads = from->has_loads;
+    COPY_RANGE(to, from, enabled, 0, model->body_count);
+    COPY_RANGE(to, from, roots, model->assembly_count, model->root_count - model->assembly_count);
+    COPY_RANGE(to, from, loads, 0, model->link_count);
+    for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {
+        chi_state_copy_assembly(model, assembly, to, from);
+    }
+}

@@ -1,0 +1,72 @@
+/* All of a world that changes. Nothing else may influence a result: what a step derives outlasts
+ * the frame only if deriving it again would give the same bits. */
+#ifndef CHI_MODEL_STATE_H
+#define CHI_MODEL_STATE_H
+
+#include "base/memory.h"
+#include "base/vector.h"
+
+#include "chicane/model.h"
+
+/* Of an assembly's link 0, or of a kinematic body with no curve. The velocity is its origin's.
+ * For an assembly on a base, this is the base's motion as the hinges last felt it. */
+typedef struct root_state {
+    vec3 position;
+    quat rotation;
+    vec3 velocity, spin;
+} root_state;
+
+typedef struct hinge_state {
+    double angle, speed;
+    chi_motor motor;
+    float motor_torque, limit_torque; /* N m, to warm start from; 0 without a motor or limits */
+} hinge_state;
+
+/* A lasting contact, kept by the assembly of `collider`. It holds the load as a whole and not by
+ * points, so that it survives any change of features, triangles or pieces. In world axes. */
+typedef struct contact_state {
+    uint32_t collider; /* one of that assembly's */
+    uint32_t other;    /* the piece that was last touched; its surface is what identifies the contact */
+    float normal[3];   /* a unit vector */
+    float centre[3];   /* m: of pressure, from the collider's centroid */
+    float force;       /* N, along the normal and never negative */
+    float friction[3]; /* N */
+    float torque[3];   /* N m: against twisting and rolling */
+} contact_state;
+
+/* A collider of the assembly that is inside a sensor. */
+typedef struct overlap_state {
+    uint32_t collider, sensor;
+} overlap_state;
+
+/* How many of an assembly's slots are in use. The others hold nothing that matters. */
+typedef struct slot_counts {
+    uint32_t contacts, overlaps;
+} slot_counts;
+
+/* What the user has applied for the next step. */
+typedef struct load_state {
+    vec3 force, torque;
+} load_state;
+
+typedef struct world_state {
+    uint64_t frame;
+    bool has_loads;          /* if not, every load is zero */
+    bool *enabled;           /* by body; only the entry of a tree's root counts */
+    root_state *roots;       /* by model_body.root; an assembly's has the assembly's index */
+    hinge_state *hinges;     /* by link, so each assembly's first entry is unused */
+    load_state *loads;       /* by link */
+    slot_counts *counts;     /* by assembly */
+    contact_state *contacts; /* by model_assembly.contacts */
+    overlap_state *overlaps; /* by model_assembly.overlaps */
+} world_state;
+
+/* Zeroed. False if memory runs out. */
+bool chi_state_allocate(const chi_model *model, arena *memory, world_state *state);
+
+void chi_state_copy(const chi_model *model, world_state *to, const world_state *from);
+
+/* What a step changes of one assembly. */
+void chi_state_copy_assembly(const chi_model *model, uint32_t assembly, world_state *to, const world_state *from);
+
+#endif

@@ -1,0 +1,284 @@
+#include "step/ccd/ccd.h"
+
+#include "geometry/face.h"
+#include "model/pairing.h"
+#include "step/ccd/movers.h"
+#include "step/ccd/policy.h"
+#include "step/collide/hit.h"
+#include "step/collide/manifold.h"
+#include "step/collide/neighbours.h"
+#include "step/collide/pairs.h"
+#include "step/move.h"
+#include "step/poses.h"
+#include "step/solver/group.h"
+
+enum { BACKLOG_CAPACITY = 64 };
+
+static const manifold *reference_of(const step_island *island, uint32_t part, uint32_t other) {
+    const model_collider *colliders = island->model->colliders;
+    const manifold *found = NULL;
+    EACH_MANIFOLD(contact, island, part) {
+        if (colliders[contact->other].surface == colliders[other].surface &&
+            (!found || deepest(contact)->separation < deepest(found)->separation)) {
+            found = contact;
+        }
+    }
+    return found && deepest(found)->separation <= island->model->settings.prediction_distance ? found : NULL;
+}
+
+/* The least that the part's underside can be along a fixed axis, in the move. */
+static double lowest_along(const step_island *island, uint32_t part, vec3 axis) {
+    const part_pose *pose = &island->step->part_poses[part];
+    const convex *shape = &island->model->parts[part].shape;
+    double first = solid_extent((solid){shape, &pose->at[0]}, neg(axis));
+    double second = solid_extent((solid){shape, &pose->at[1]}, neg(axis));
+    return -most(first, second) - part_sag(island, part);
+}
+
+/* m: how far a part may go into a fixed target along this axis, without a closer look. */
+static double allowed_depth(const step_island *island, const manifold *reference, vec3 axis) {
+    const chi_settings *settings = &island->model->settings;
+    bool persistent = reference && dot(axis, deepest(reference)->normal) > SAME_SURFACE_COSINE;
+    return persistent ? chi_persistent_depth(settings, true) : settings->linear_error;
+}
+
+/* Most fixed targets are ruled out by the normal of a contact that hides them. */
+static bool stays_hidden(const step_island *island, uint32_t part, const manifold *reference, solid other) {
+    EACH_MANIFOLD(contact, island, part) {
+        vec3 axis = deepest(contact)->normal;
+        if (contact->lowest == HUGE_VALUE) {
+            contact->lowest = lowest_along(island, part, axis);
+        }
+        double top = other.shape->type == CHI_SHAPE_MESH ? triangle_extent(other.shape->hull.vertices, axis)
+                                                         : solid_extent(other, axis);
+        double depth = most(allowed_depth(island, reference, axis), -deepest(contact)->separation);
+        if (top - contact->lowest <= core_clearance(&island->model->parts[part].shape, depth)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of a fixed triangle, up to `until`. */
+static bool stays_clear(const step_island *island, uint32_t part, const pair_sweep *pair, const face *triangle,
+                        double until) {
+    const sweep *moving = &pair->moving;
+    vec3 from = moving->a.start->origin;
+    double radius = moving->a.shape->circumradius + chord_sag(moving->max_acceleration, moving->duration);
+    return chi_ball_passes_beside(triangle, from, lerp(from, moving->a.end->origin, until / moving->duration),
+                                  radius) ||
+           dot(triangle->corner, pair->face) - lowest_along(island, part, pair->face) <=
+               core_clearance(moving->a.shape, allowed_depth(island, pair->reference, pair->face));
+}
+
+typedef struct postponed {
+    const neighbour *near;
+    uint32_t part, item;
+} postponed;
+
+/* A hit on a face is found in a step or two, and one on an edge in dozens. So sweeps that head for an edge are put off
+ * until an assembly's others are done, as an earlier hit on a face rules most of them out. */
+typedef struct backlog {
+    postponed sweeps[BACKLOG_CAPACITY];
+    uint32_t count;
+} backlog;
+
+static bool heads_for_face(const pair_sweep *pair, const face *triangle) {
+    const mover *part = &pair->moving.a;
+    double height = separation_along((solid){part->shape, part->start},
+                                     (solid){pair->moving.b.shape, pair->moving.b.start}, pair->face);
+    vec3 travel = sub(part->end->origin, part->start->origin);
+    double share = clamp(height / most(-dot(travel, pair->face), 1e-30), 0, 1);
+    return !edges_passed(triangle, add_scaled(part->start->origin, travel, share));
+}
+
+/* With no backlog, it is never put off. */
+static void sweep_obstacle(step_island *island, uint32_t part, const neighbour *near, uint32_t item, backlog *later) {
+    const chi_model *model = island->model;
+    const model_obstacle *obstacle = near->obstacle;
+    uint32_t collider = obstacle->mesh ? obstacle->mesh->triangles[item].collider : obstacle->collider;
+    vec3 corners[3];
+    convex triangle;
+    const convex *shape = &obstacle->shape;
+    if (obstacle->mesh) {
+        mesh_corners(obstacle->mesh, item, corners);
+        triangle = triangle_shape(corners);
+        shape = &triangle;
+    }
+    const manifold *reference = reference_of(island, part, collider);
+    if ((!near->moving && stays_hidden(island, part, reference, (solid){shape, &obstacle->local})) ||
+        !may_meet(model, model->parts[part].collider, collider)) {
+        return;
+    }
+    part_context context = {island, part};
+    pair_sweep pair = {chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO};
+    const transform *frame = pair.moving.b.start;
+    vec3 centre = pair.moving.a.start->origin;
+    hit *earliest = &island->step->hits[model->parts[part].assembly].earliest;
+    double until = least(earliest->time, island->move);
+    if (obstacle->mesh) {
+        face plane = face_of(corners);
+        pair.face = mat3_apply(&frame->axes, face_normal_toward(&plane, transform_unapply(frame, centre)));
+        pair.hint = pair.face;
+        if (pair.fixed && stays_clear(island, part, &pair, &plane, until)) {
+            return;
+        }
+        if (pair.fixed && later && later->count < BACKLOG_CAPACITY && !heads_for_face(&pair, &plane)) {
+            later->sweeps[later->count++] = (postponed){near, part, item};
+            return;
+        }
+    } else {
+        pair.hint = reference ? deepest(reference)->normal : unit(sub(centre, frame->origin));
+    }
+    hit found = {.part = part, .target = {near->index, item}};
+    if (chi_sweep_by_policy(&model->settings, &pair, until, &found) && found.time < earliest->time) {
+        *earliest = found;
+    }
+}
+
+/* The same search tells what is near the part at the end of the move, for the next collision. */
+static void note_near(part_pose *pose, targets items) {
+    if (pose->near_count < NEAR_CAPACITY) {
+        pose->near[pose->near_count] = items;
+        pose->near_count += items.bits != 0;
+    } else if (items.bits) {
+        pose->near_count = CHI_NONE;
+    }
+}
+
+static void sweep_part(step_island *island, uint32_t part, backlog *later) {
+    part_pose *pose = &island->step->part_poses[part];
+    const leaf_finds *finds = island->worker->finds;
+    double reach = island->model->settings.prediction_distance;
+    pose->near_count = 0;
+    EACH_MANIFOLD(contact, island, part) { contact->lowest = HUGE_VALUE; }
+    for (const neighbour *near = island->worker->neighbours;
+         near < island->worker->neighbours + island->neighbour_count; near++) {
+        if (near->obstacle->mesh) {
+            EACH_IN_RANGE(i, 0, chi_probe_mesh(island, part, near, true)) {
+                note_near(pose, (targets){near->index, finds[i].first, finds[i].near});
+                for (uint32_t crossed = finds[i].crossed; crossed;) {
+                    sweep_obstacle(island, part, near, finds[i].first + take_lowest_bit(&crossed), later);
+                }
+            }
+        } else if (chi_neighbour_is_near(near, &island->step->part_moves[part].swept, reach)) {
+            const bounds *end = &pose->box[part_now(island, part) ^ 1U];
+            note_near(pose, (targets){near->index, 0, chi_neighbour_is_near(near, end, reach)});
+            sweep_obstacle(island, part, near, 0, NULL);
+        }
+    }
+}
+
+static bool spheres_stay_apart(const sweep *moving, double sag) {
+    vec3 start = sub(moving->a.start->origin, moving->b.start->origin);
+    vec3 travel = sub(sub(moving->a.end->origin, moving->b.end->origin), start);
+    double share = clamp(-dot(start, travel) / (norm_squared(travel) + 1e-30), 0, 1);
+    return norm_squared(add_scaled(start, travel, share)) >
+           square(moving->a.shape->circumradius + moving->b.shape->circumradius + sag);
+}
+
+static void sweep_pair(step_island *island, uint32_t part, uint32_t other) {
+    const model_part *parts = island->model->parts;
+    part_context a = {island, part};
+    part_context b = {island, other};
+    pair_sweep pair = {chi_sweep_of_parts(&a, &b), ZERO, false, reference_of(island, part, parts[other].collider),
+                       ZERO};
+    if (spheres_stay_apart(&pair.moving, part_sag(island, part) + part_sag(island, other))) {
+        return;
+    }
+    pair.hint = pair.reference ? deepest(pair.reference)->normal
+                               : unit(sub(pair.moving.a.start->origin, pair.moving.b.start->origin));
+    hit *earliest[2] = {&island->step->hits[parts[part].assembly].earliest,
+                        &island->step->hits[parts[other].assembly].earliest};
+    hit found = {.part = part, .target = {CHI_NONE, other}};
+    if (chi_sweep_by_policy(&island->model->settings, &pair,
+                            least(most(earliest[0]->time, earliest[1]->time), island->move), &found)) {
+        for (int i = 0; i < 2; i++) {
+            *earliest[i] = found.time < earliest[i]->time ? found : *earliest[i];
+        }
+    }
+}
+
+static void sweep_assembly(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    assembly_pose *pose = &island->step->poses[assembly];
+    island->step->hits[assembly].earliest.time = HUGE_VALUE;
+    chi_find_neighbours(island, &island->step->moves[assembly].swept, island->move, false);
+    pose->by_moving = false;
+    for (uint32_t i = 0; i < island->neighbour_count; i++) {
+        pose->by_moving |= island->worker->neighbours[i].moving;
+    }
+    backlog later;
+    later.count = 0;
+    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { sweep_part(island, part, &later); }
+    for (const postponed *next = later.sweeps; next < later.sweeps + later.count; next++) {
+        sweep_obstacle(island, next->part, next->near, next->item, NULL);
+    }
+}
+
+double chi_find_hits(step_island *island) {
+    EACH_MEMBER(assembly, island) { sweep_assembly(island, assembly); }
+    chi_visit_pairs(island, PAIRS_SWEPT, sweep_pair);
+    double first = HUGE_VALUE;
+    EACH_MEMBER(assembly, island) { first = least(first, island->step->hits[assembly].earliest.time); }
+    return first;
+}
+
+/* m: how far the pair of a later hit can close in the rest of the move. It is solved now, across
+ * that gap, if the gap is short and nothing is to bounce: a heap then pays for one solve, not one a hit. */
+static double travel_of_hit(const step_island *island, const hit *later, double first) {
+    const chi_model *model = island->model;
+    const assembly_move *moves = island->step->moves;
+    vec3 velocity = moves[model->parts[later->part].assembly].path.velocity;
+    double max_speed = island->step->part_moves[later->part].max_speed;
+    uint32_t material = 0;
+    if (later->target.obstacle == CHI_NONE) {
+        const model_part *other = &model->parts[later->target.item];
+        material = model->colliders[other->collider].material;
+        velocity = sub(velocity, moves[other->assembly].path.velocity);
+        max_speed += island->step->part_moves[later->target.item].max_speed;
+    } else {
+        const model_obstacle *obstacle = &model->obstacles[later->target.obstacle];
+        material = obstacle->mesh ? triangle_material(model, &obstacle->mesh->triangles[later->target.item])
+                                  : model->colliders[obstacle->collider].material;
+        root_state carrier = chi_scripted_state_now(island, obstacle->body);
+        velocity = sub(velocity, point_velocity(&carrier, part_solid(island, later->part).at->origin));
+    }
+    return combine_materials(model, later->part, material).restitution > 0
+               ? HUGE_VALUE
+               : (norm(velocity) + max_speed) * (island->move - first);
+}
+
+/* The newest is kept last, and the oldest gives way. A pair that hits again has been solved, and so
+ * curves into its contact, as on a face that turns. It is lifted off, further each time, until the arc fits. */
+static void confirm(step_island *island, hit found) {
+    uint32_t assembly = island->model->parts[found.part].assembly;
+    assembly_hits *hits = &island->step->hits[assembly];
+    uint32_t kept = 0;
+    found.lift = 0;
+    for (uint32_t i = hits->confirmed_count == CONFIRMED_CAPACITY; i < hits->confirmed_count; i++) {
+        const hit *known = &hits->confirmed[i];
+        if (known->part != found.part || !same_target(known->target, found.target) || known->shapes != found.shapes) {
+            hits->confirmed[kept++] = *known;
+        } else {
+            found.lift = clamp(2 * known->lift, LEAST_LIFT, MOST_LIFT);
+        }
+    }
+    hits->confirmed[kept] = found;
+    hits->confirmed_count = kept + 1;
+    island->step->groups[assembly].unsolved = true;
+}
+
+void chi_confirm_hits(step_island *island, double first) {
+    EACH_MEMBER(assembly, island) {
+        hit found = island->step->hits[assembly].earliest;
+        if (found.time == HUGE_VALUE) {
+            continue;
+        }
+        double travel = found.time == first ? 0 : travel_of_hit(island, &found, first);
+        if (travel <= BATCH_TRAVEL) {
+            found.reach = travel + island->model->settings.prediction_distance;
+            confirm(island, found);
+        }
+    }
+}

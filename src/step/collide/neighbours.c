@@ -1,0 +1,109 @@
+#include "step/collide/neighbours.h"
+
+#include "step/move.h"
+#include "step/poses.h"
+
+enum { OBSTACLE_BATCH = 16 };
+
+/* m: more than any rounding, so that it is a part's own test that decides what is near it. */
+#define SEARCH_MARGIN 1e-6
+
+/* What a moving obstacle covers within `time`. */
+static bounds moving_bounds(const neighbour *moving, double time) {
+    const model_obstacle *obstacle = moving->obstacle;
+    bounds box = obstacle->mesh ? obstacle->box : bounds_around(ZERO, obstacle->shape.half);
+    double arm = norm(vec3_most(vec3_abs(obstacle->box.low), vec3_abs(obstacle->box.high)));
+    double sag = arm * least(chord_sag(norm_squared(moving->carrier.spin), time), 2);
+    return bounds_grow(bounds_union(bounds_transform(&moving->start, box), bounds_transform(&moving->end, box)), sag);
+}
+
+static uint32_t find_twigs(const tree *mesh, const bounds *region, uint32_t *twigs) {
+    tree_walk walk;
+    chi_tree_walk_start(&walk, mesh, region, TREE_TWIGS);
+    return tree_walk_next(&walk, twigs, mesh->twig_count);
+}
+
+static bool meet_neighbour(step_island *island, const bounds *region, double time, uint32_t first_twig,
+                           neighbour *found) {
+    const model_obstacle *obstacle = found->obstacle;
+    found->moving = island->model->bodies[obstacle->body].type == CHI_BODY_KINEMATIC;
+    found->twigs = (range){first_twig, 0};
+    if (found->moving) {
+        found->carrier = chi_scripted_state_now(island, obstacle->body);
+        found->start = obstacle_on(root_pose(&found->carrier), obstacle);
+        found->end = time > 0 ? neighbour_after(found, time) : found->start;
+        found->covered = moving_bounds(found, time);
+        return bounds_overlap(&found->covered, region);
+    }
+    if (obstacle->mesh) {
+        found->twigs.count = find_twigs(&obstacle->mesh->tree, region, island->worker->twigs + first_twig);
+        return found->twigs.count > 0;
+    }
+    return true;
+}
+
+void chi_find_neighbours(step_island *island, const bounds *region, double time, bool sensors) {
+    const chi_model *model = island->model;
+    bounds grown = bounds_grow(*region, model->settings.prediction_distance + SEARCH_MARGIN);
+    tree_walk walk;
+    chi_tree_walk_start(&walk, &model->obstacle_tree, &grown, TREE_ITEMS);
+    island->neighbour_count = 0;
+    island->twig_count = 0;
+    uint32_t found[OBSTACLE_BATCH];
+    for (uint32_t count = OBSTACLE_BATCH; count == OBSTACLE_BATCH;) {
+        count = tree_walk_next(&walk, found, OBSTACLE_BATCH);
+        for (uint32_t i = 0; i < count; i++) {
+            const model_obstacle *obstacle = &model->obstacles[found[i]];
+            bool sensor = !obstacle->mesh && model->colliders[obstacle->collider].sensor;
+            neighbour *next = &island->worker->neighbours[island->neighbour_count];
+            next->obstacle = obstacle;
+            next->index = found[i];
+            if (sensor == sensors && island->state->enabled[obstacle->body] &&
+                meet_neighbour(island, &grown, time, island->twig_count, next)) {
+                island->neighbour_count++;
+                island->twig_count += next->twigs.count;
+            }
+        }
+    }
+}
+
+uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving) {
+    const chi_model *model = island->model;
+    const part_pose *pose = &island->step->part_poses[part];
+    const tree *triangles = &mesh->obstacle->mesh->tree;
+    const convex *shape = &model->parts[part].shape;
+    uint32_t now = part_now(island, part);
+    uint32_t end = moving ? now ^ 1U : now;
+
+    tree_probe probe = {shape,
+                        &pose->at[now],
+                        &pose->at[end],
+                        moving ? &island->step->part_moves[part].swept : &pose->box[now],
+                        &pose->box[end],
+                        moving ? part_sag(island, part) : 0,
+                        model->settings.prediction_distance,
+                        core_clearance(shape, model->settings.linear_error)};
+    range twigs = mesh->twigs;
+    transform seen[2];
+    bounds seen_boxes[2];
+    if (mesh->moving) {
+        seen[0] = transform_between(&mesh->start, probe.start);
+        seen[1] = transform_between(&mesh->end, probe.end);
+        probe.sag = moving ? chord_sag(chi_acceleration_seen_from(island, part, &mesh->carrier), island->move) : 0;
+        seen_boxes[1] = solid_bounds((solid){shape, &seen[1]});
+        seen_boxes[0] = bounds_grow(bounds_union(solid_bounds((solid){shape, &seen[0]}), seen_boxes[1]), probe.sag);
+        probe.start = &seen[0];
+        probe.end = &seen[moving];
+        probe.swept = &seen_boxes[0];
+        probe.final = &seen_boxes[1];
+        bounds region = bounds_grow(seen_boxes[0], probe.reach);
+        twigs = (range){island->twig_count, find_twigs(triangles, &region, island->worker->twigs + island->twig_count)};
+    }
+    return probe_twigs(island, triangles, &probe, twigs);
+}
+
+bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach) {
+    bounds grown = bounds_grow(*box, reach);
+    return bounds_overlap(&grown,
+                          convex_obstacle->moving ? &convex_obstacle->covered : &convex_obstacle->obstacle->box);
+}

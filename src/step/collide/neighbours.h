@@ -1,0 +1,42 @@
+/* The broad phase against fixed and kinematic bodies.
+ *
+ * Reads the poses and the moves. Writes the worker's neighbours, twigs and finds. */
+#ifndef CHI_STEP_COLLIDE_NEIGHBOURS_H
+#define CHI_STEP_COLLIDE_NEIGHBOURS_H
+
+#include "model/motion.h"
+#include "step/context.h"
+
+/* An obstacle near an assembly. */
+typedef struct neighbour {
+    const model_obstacle *obstacle;
+    uint32_t index; /* of that */
+    bool moving;
+    root_state carrier;   /* at the present time, if it is moving */
+    transform start, end; /* of the obstacle, if it is moving */
+    bounds covered;       /* by its move, if it is moving */
+    range twigs;          /* of a fixed mesh */
+} neighbour;
+
+/* Fills the worker's neighbours with the enabled obstacles that may come into `region` within
+ * `time`: either the solid ones or the sensors. */
+void chi_find_neighbours(step_island *island, const bounds *region, double time, bool sensors);
+
+/* Fills the worker's finds from some of its twigs, and returns how many there are. */
+static inline uint32_t probe_twigs(const step_island *island, const tree *triangles, const tree_probe *probe,
+                                   range twigs) {
+    return CALL_KERNEL(triangles->avx2, chi_tree_probe_kernel, triangles, probe, island->worker->twigs + twigs.first,
+                       twigs.count, island->worker->finds);
+}
+
+/* The same for a part and a mesh. Unless `moving`, the part stays where it is and only `near` is set. */
+uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving);
+
+/* Whether a convex obstacle may come within `reach` of a box. */
+bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach);
+
+static inline transform neighbour_after(const neighbour *moving, double time) {
+    return obstacle_on(root_pose_after(&moving->carrier, time), moving->obstacle);
+}
+
+#endif

@@ -1,0 +1,115 @@
+/* What every stage of a step is given. None of it is state: see model/state.h.
+ *
+ * Each stage declares its own records in its own header, and they are opaque here. So a file's includes show which
+ * stages it depends on. */
+#ifndef CHI_STEP_CONTEXT_H
+#define CHI_STEP_CONTEXT_H
+
+#include "base/ranking.h"
+#include "model/articulation.h"
+#include "step/tolerances.h"
+
+#include "chicane/world.h"
+
+#include <stdatomic.h>
+
+/* One task's scratch, with room for an island of the whole world. */
+typedef struct worker {
+    /* For one assembly at a time. */
+    double *whitened;
+    spatial *wrenches, *motions, *accelerations;
+    spatial_inertia *inertias;
+    double *speeds[3];
+
+    /* collide/ */
+    struct neighbour *neighbours;
+    uint32_t *twigs;
+    leaf_finds *finds;
+    bounds *boxes, *sorted_boxes;
+    uint32_t *overlapped; /* of those */
+    struct candidate *candidates;
+    struct manifold *manifolds;
+
+    /* solver/ */
+    struct block *blocks;
+    struct block_source *sources;
+    struct segment *segments;
+    uint32_t block_capacity, segment_capacity;
+    float *change, *heading, *earlier;
+
+    /* Its share of the islands. A task that has run out of its own takes from the others'. */
+    atomic_uint next_island;
+    uint32_t island_end;
+} worker;
+
+typedef struct step_context {
+    const chi_model *model;
+    world_state *state;
+    world_state *backup; /* where an island's assemblies began the substep */
+    chi_workers host;
+    worker *workers;
+    uint32_t task_count;
+    uint32_t substep;
+    bool undisturbed; /* nothing has been moved, enabled or restored since the last step */
+    uint32_t enabled_count;
+    uint32_t *enabled; /* the assemblies that take part in this frame */
+
+    /* Each stage's records. They go by assembly, unless their names say otherwise. */
+    struct island_list *islands;
+    struct envelope *envelopes;
+    struct assembly_pose *poses;
+    struct part_pose *part_poses;
+    transform (*link_frames)[2];
+    link_posture *link_postures;
+    hinge_factor *link_factors;
+    struct assembly_move *moves;
+    struct part_move *part_moves;
+    struct link_move *link_moves;
+    uint32_t *part_manifolds;
+    struct assembly_hits *hits;
+    struct assembly_group *groups;
+    struct motor_step *motors;     /* by link */
+    struct link_balance *balances; /* by link */
+    struct event_log *events;
+} step_context;
+
+/* The counts of chi_step_output. */
+typedef struct step_counts {
+    uint32_t caps, hits, stops, solves, iterations;
+    double lost_time, deepest_sink;
+} step_counts;
+
+/* Assemblies that may meet in this substep. They share one clock, and stop together for a hit. */
+typedef struct step_island {
+    const chi_model *model;
+    world_state *state;
+    step_context *step;
+    worker *worker;
+    const uint32_t *members;
+    ranked *along_x; /* the same, kept nearly sorted */
+    uint32_t member_count;
+    uint32_t manifold_count, neighbour_count, twig_count;
+    uint32_t obstacle_manifold_count; /* these come before the pairs of parts */
+    double clock;                     /* s since the frame's substep began */
+    double duration;                  /* s: of the island's own substep, which may be a part of the frame's */
+    double left;                      /* s of that */
+    double move;                      /* s: the length of the move being tried */
+    double residual_share;
+    uint32_t stalls; /* hits in this substep that gained no time at all */
+    bool first_move;
+    step_counts counts;
+} step_island;
+
+/* An island of nothing yet, at the start of the present substep. */
+static inline step_island empty_island(step_context *step, worker *scratch) {
+    return (step_island){.model = step->model, .state = step->state, .step = step, .worker = scratch};
+}
+
+static inline double substep_time(const chi_model *model) { return FRAME_TIME / model->settings.substeps; }
+
+#define EACH_LISTED(index, list, count)                                                                                \
+    for (uint32_t index##_at = 0, index = 0; index##_at < (count) && ((index) = (list)[index##_at], true); index##_at++)
+#define EACH_MEMBER(index, island) EACH_LISTED(index, (island)->members, (island)->member_count)
+#define EACH_ENABLED(index, step) EACH_LISTED(index, (step)->enabled, (step)->enabled_count)
+
+#endif

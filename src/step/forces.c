@@ -1,0 +1,141 @@
+#include "step/forces.h"
+
+#include "model/motion.h"
+#include "step/impulses.h"
+#include "step/joints/loads.h"
+#include "step/move.h"
+#include "step/poses.h"
+
+enum { MAGNET_BATCH = 16 };
+
+/* A change in the base's motion reaches the links through their hinges, which pass no torque. */
+static void follow_base(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    root_state *root = &island->state->roots[assembly];
+    root_state base = chi_scripted_state_now(island, plan->base);
+    spatial *motions = island->worker->motions;
+    motions[0] = (spatial){unrotate(base.rotation, sub(base.spin, root->spin)),
+                           unrotate(base.rotation, sub(base.velocity, root->velocity))};
+    *root = base;
+    chi_update_poses(island, assembly);
+    for (uint32_t i = 0; i < plan->links.count; i++) {
+        island->worker->whitened[hinge_freedom(i)] = 0;
+    }
+    chi_unwhiten(factors_of(island, assembly), island->worker->whitened, motions);
+    for (uint32_t i = 1; i < plan->links.count; i++) {
+        island->state->hinges[plan->links.first + i].speed += island->worker->whitened[hinge_freedom(i)];
+    }
+}
+
+static vec3 link_centre(const step_island *island, uint32_t assembly, uint32_t index) {
+    const model_link *link = &island->model->links[island->model->assemblies[assembly].links.first + index];
+    if (link->round) {
+        return transform_apply(link_frame(island, assembly, link->parent), add(link->anchor, link->centre));
+    }
+    return transform_apply(link_frame(island, assembly, index), link->centre);
+}
+
+typedef struct forcing {
+    step_island *island;
+    uint32_t assembly;
+    bool begun;
+} forcing;
+
+static void exert(forcing *sum, uint32_t link, vec3 point, vec3 force, vec3 torque) {
+    if (!sum->begun) {
+        chi_begin_impulses(sum->island, sum->assembly);
+        sum->begun = true;
+    }
+    spatial impulse = {mul(torque, sum->island->duration), mul(force, sum->island->duration)};
+    chi_add_impulse(sum->island, sum->assembly, link, point, impulse);
+    chi_add_to_balance(sum->island, sum->assembly, link, point, impulse);
+}
+
+static void exert_magnet(forcing *sum, const chi_magnet_def *magnet) {
+    const step_island *island = sum->island;
+    const chi_model *model = island->model;
+    range parts = model->assemblies[sum->assembly].parts;
+    root_state carrier = chi_scripted_state_now(island, magnet->body.index);
+    vec3 pole = pose_apply(root_pose(&carrier), magnet->position);
+    EACH_IN_RANGE(i, parts.first, parts.count) {
+        double susceptibility = model->materials[model->colliders[model->parts[i].collider].material].susceptibility;
+        vec3 centre = part_solid(island, i).at->origin;
+        double squared = norm_squared(sub(pole, centre));
+        if (susceptibility > 0 && squared <= square(magnet->range)) {
+            double pull =
+                magnet->strength * susceptibility * square(MAGNET_DISTANCE) / most(squared, square(MAGNET_DISTANCE));
+            exert(sum, model->parts[i].link, centre, mul(unit_or(sub(pole, centre), ZERO), pull), ZERO);
+        }
+    }
+}
+
+static void exert_magnets(forcing *sum) {
+    const chi_model *model = sum->island->model;
+
+    tree_walk walk;
+    chi_tree_walk_start(&walk, &model->magnet_tree, assembly_box(sum->island, sum->assembly), TREE_ITEMS);
+    uint32_t found[MAGNET_BATCH];
+    for (uint32_t count = MAGNET_BATCH; count == MAGNET_BATCH;) {
+        count = tree_walk_next(&walk, found, MAGNET_BATCH);
+        for (uint32_t i = 0; i < count; i++) {
+            if (sum->island->state->enabled[model->magnets[found[i]].body.index]) {
+                exert_magnet(sum, &model->magnets[found[i]]);
+            }
+        }
+    }
+}
+
+static void exert_loads(forcing *sum) {
+    range links = sum->island->model->assemblies[sum->assembly].links;
+    for (uint32_t i = 0; i < links.count; i++) {
+        const load_state *load = &sum->island->state->loads[links.first + i];
+        if (!vec3_is_zero(load->force) || !vec3_is_zero(load->torque)) {
+            exert(sum, i, link_centre(sum->island, sum->assembly, i), load->force, load->torque);
+        }
+    }
+}
+
+/* A free tree falls as one, so only one on a base needs the weight of each link. */
+static void exert_gravity(forcing *sum) {
+    step_island *island = sum->island;
+    const model_assembly *plan = &island->model->assemblies[sum->assembly];
+    vec3 gravity = island->model->settings.gravity;
+    root_state *root = &island->state->roots[sum->assembly];
+    if (plan->base == CHI_NONE) {
+        root->velocity = add_scaled(root->velocity, gravity, island->duration);
+    }
+    for (uint32_t i = 1; i < plan->links.count && (plan->base != CHI_NONE || plan->reports_loads); i++) {
+        vec3 weight = mul(gravity, island->model->links[plan->links.first + i].mass);
+        vec3 centre = link_centre(island, sum->assembly, i);
+        if (plan->base == CHI_NONE) {
+            chi_add_to_balance(island, sum->assembly, i, centre, (spatial){ZERO, mul(weight, island->duration)});
+        } else {
+            exert(sum, i, centre, weight, ZERO);
+        }
+    }
+}
+
+void chi_apply_forces(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+
+    chi_open_balance(island, assembly);
+    if (plan->base != CHI_NONE && island->model->bodies[plan->base].type == CHI_BODY_KINEMATIC) {
+        follow_base(island, assembly);
+    } else if (!island->step->poses[assembly].posed) {
+        chi_update_poses(island, assembly);
+    }
+    vec3 before = island->state->roots[assembly].velocity;
+    forcing sum = {island, assembly, false};
+    exert_gravity(&sum);
+    if (island->state->has_loads) {
+        exert_loads(&sum);
+    }
+    if (plan->susceptible && island->model->magnet_count) {
+        exert_magnets(&sum);
+    }
+    if (sum.begun) {
+        chi_end_impulses(island, assembly);
+    }
+    island->step->moves[assembly].acceleration =
+        mul(sub(island->state->roots[assembly].velocity, before), 1 / island->duration);
+}

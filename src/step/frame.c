@@ -1,0 +1,124 @@
+#include "step/frame.h"
+
+#include "model/limits.h"
+#include "model/motion.h"
+#include "step/audit.h"
+#include "step/ccd/sensors.h"
+#include "step/collide/persistence.h"
+#include "step/events.h"
+#include "step/impulses.h"
+#include "step/islands.h"
+#include "step/joints/loads.h"
+#include "step/poses.h"
+#include "step/tasks.h"
+
+#include <string.h>
+
+static void add_counts(step_counts *sum, const step_counts *more) {
+    sum->caps |= more->caps;
+    sum->hits += more->hits;
+    sum->stops += more->stops;
+    sum->solves += more->solves;
+    sum->iterations += more->iterations;
+    sum->lost_time += more->lost_time;
+    sum->deepest_sink = most(sum->deepest_sink, more->deepest_sink);
+}
+
+/* Whether the parts' poses, and what is near them, are to the bit what placing and searching would give again. */
+static bool keeps_poses(const step_context *step, uint32_t assembly) {
+    return step->undisturbed && step->model->assemblies[assembly].one_outline && !step->poses[assembly].by_moving;
+}
+
+void chi_forget_output(step_context *step) {
+    for (uint32_t i = 0; step->model->reports_loads && i < step->model->link_count; i++) {
+        step->balances[i].frame = (spatial){ZERO, ZERO};
+    }
+}
+
+static void begin_frame(step_context *step, step_island *between) {
+    const chi_model *model = step->model;
+    uint32_t count = 0;
+    bool changed = false;
+    chi_forget_output(step);
+    for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {
+        slot_counts used = step->state->counts[assembly];
+        step->events->counts[assembly] = 0;
+        if (step->state->enabled[model->assemblies[assembly].tree]) {
+            changed |= count >= step->enabled_count || step->enabled[count] != assembly;
+            step->enabled[count++] = assembly;
+            step->poses[assembly].posed &= keeps_poses(step, assembly);
+        } else if (used.contacts || used.overlaps) {
+            chi_end_contacts(between, assembly);
+            chi_drop_stale_overlaps(between, assembly);
+        }
+    }
+    for (uint32_t i = 0; i < count && (changed || count != step->enabled_count); i++) {
+        step->islands->along_x[i].index = step->enabled[i];
+    }
+    step->enabled_count = count;
+    step->undisturbed = true;
+}
+
+static void run_substep(step_context *step, step_counts *sum) {
+    chi_form_islands(step);
+    VALIDATE(chi_audit_islands, step);
+    do {
+        chi_run_islands(step);
+    } while (chi_merge_strays(step));
+    EACH_ENABLED(assembly, step) {
+        const model_assembly *plan = &step->model->assemblies[assembly];
+        if (step->envelopes[assembly].leader == assembly) {
+            add_counts(sum, &step->envelopes[assembly].counts);
+        }
+        for (uint32_t i = 1; plan->reports_loads && i < plan->links.count; i++) {
+            link_balance *balance = &step->balances[plan->links.first + i];
+            balance->frame = spatial_add(balance->frame, balance->substep);
+        }
+    }
+}
+
+static void hold_in_range(root_state *root, step_counts *sum) {
+    vec3 held = vec3_least(vec3_most(root->position, splat(-MAX_COORDINATE)), splat(MAX_COORDINATE));
+    if (!vec3_is_zero(sub(held, root->position))) {
+        root->position = held;
+        root->velocity = ZERO;
+        sum->caps |= CHI_CAP_POSITION;
+    }
+}
+
+static void end_frame(step_context *step, step_island *between) {
+    const chi_model *model = step->model;
+    world_state *state = step->state;
+    EACH_ENABLED(assembly, step) {
+        chi_cap_velocities(between, assembly);
+        hold_in_range(&state->roots[assembly], &between->counts);
+    }
+    for (uint32_t body = 0; model->root_count > model->assembly_count && body < model->body_count; body++) {
+        const model_body *plan = &model->bodies[body];
+        if (plan->type == CHI_BODY_KINEMATIC && plan->root != CHI_NONE && state->enabled[body]) {
+            state->roots[plan->root] = chi_scripted_state(model, state, body, model->settings.substeps);
+            hold_in_range(&state->roots[plan->root], &between->counts);
+        }
+    }
+    step->undisturbed &= !(between->counts.caps & CHI_CAP_POSITION);
+    if (state->has_loads) {
+        memset(state->loads, 0, model->link_count * sizeof *state->loads);
+        state->has_loads = false;
+    }
+    state->frame++;
+}
+
+chi_step_output chi_step_frame(step_context *step) {
+    step->substep = 0;
+    step_island between = empty_island(step, step->workers);
+    begin_frame(step, &between);
+    for (; step->substep < step->model->settings.substeps; step->substep++) {
+        run_substep(step, &between.counts);
+    }
+    step->substep = 0;
+    end_frame(step, &between);
+    uint32_t event_count = chi_merge_events(step->model, step->events);
+    const step_counts *sum = &between.counts;
+    return (chi_step_output){step->events->merged, event_count,       sum->caps,   sum->hits,       sum->stops,
+                             sum->lost_time,       sum->deepest_sink, sum->solves, sum->iterations, {0}};
+}

@@ -1,0 +1,40 @@
+/* Islands are found anew for every substep, on the guess that each assembly keeps close to a straight line. One that
+ * does not may have met another island; the two are then joined and run again.
+ *
+ * Reads the state. Writes the records below, and puts back the state and the events of what has to run again. */
+#ifndef CHI_STEP_ISLANDS_H
+#define CHI_STEP_ISLANDS_H
+
+#include "step/context.h"
+
+/* The space that an assembly is expected to use in one substep, and the space that it then used. */
+typedef struct envelope {
+    vec3 origin, travel; /* the straight line that its root is expected along */
+    vec3 centre;         /* of its box at the start, whose axes these are */
+    mat3 axes;
+    double margin; /* m: how far any point of it may stray from that line */
+    bounds box;    /* holds all of that; after the substep, all that it really swept */
+    double strayed, turned;
+    uint32_t leader;    /* toward the lowest assembly of its island */
+    bool stray;         /* it has left its margin */
+    bool due;           /* on a leader: its island has yet to run */
+    step_counts counts; /* on a leader */
+} envelope;
+
+/* The islands that are due to run. */
+typedef struct island_list {
+    ranked *along_x; /* the enabled assemblies, kept nearly sorted */
+    uint32_t count;
+    range *ranges; /* in the next two */
+    uint32_t *members;
+    ranked *members_along_x;
+    uint32_t *index_of; /* by leader */
+} island_list;
+
+/* Lists the islands of the enabled assemblies. */
+void chi_form_islands(step_context *step);
+
+/* After they have run: lists those that have to run again, put back as they began. False if none. */
+bool chi_merge_strays(step_context *step);
+
+#endif

@@ -1,0 +1,70 @@
+/* The path that each assembly is to take in the next move, and bounds on how its parts go along it.
+ *
+ * Reads the state's velocities, the poses, and the inputs below. Writes the rest of these records, and the far side of
+ * the poses. */
+#ifndef CHI_STEP_MOVE_H
+#define CHI_STEP_MOVE_H
+
+#include "geometry/sweep.h"
+#include "step/context.h"
+
+typedef struct assembly_move {
+    /* From the forces and the solver. */
+    vec3 acceleration; /* that this substep's forces give the root */
+    bool falling;      /* nothing has held it in this substep, though it may have bounced */
+    spatial push;      /* out of overlaps, in world axes */
+
+    root_state path;  /* the present pose, and the velocities with the push */
+    chi_pose end;     /* of that */
+    double turn_rate; /* rad/s: of its outline by the root alone */
+    bounds swept;
+} assembly_move;
+
+typedef struct link_move {
+    /* From the collision and the solver. */
+    bool touched; /* it has a manifold */
+    double push;  /* rad/s */
+
+    double rate; /* rad/s: how the hinge moves, which includes the push */
+} link_move;
+
+typedef struct part_move {
+    bounds swept;
+    double max_acceleration; /* m/s^2: of any point of its outline */
+    double max_speed;        /* m/s: of any such point, relative to the root's origin */
+} part_move;
+
+/* rad/s: how fast a spin of the root turns the assembly's outline. */
+double chi_root_turn_rate(const model_assembly *plan, const mat3 *axes, vec3 spin);
+
+/* rad/s: the same for its fastest link, at the state's velocities. A rotor that touches nothing counts for less. */
+double chi_fastest_turn_rate(const step_island *island, uint32_t assembly);
+
+/* m/s: the fastest that it is lifted off a contact. One that turns fast curves into it faster than PUSH_SPEED. */
+double chi_lift_speed(const step_island *island, uint32_t assembly);
+
+/* Sets the velocities of the next move, which is `island->move` long, and what follows from them. */
+void chi_plan_move(step_island *island, uint32_t assembly);
+
+/* Poses the end of that move, or of its first `time`. */
+void chi_predict_poses(step_island *island, uint32_t assembly, double time);
+
+/* m/s^2: a part's `max_acceleration`, as seen from a frame that turns. */
+double chi_acceleration_seen_from(const step_island *island, uint32_t part, const root_state *frame);
+
+/* m: how far a part's points stray from straight lines in the move. */
+static inline double part_sag(const step_island *island, uint32_t part) {
+    return chord_sag(island->step->part_moves[part].max_acceleration, island->move);
+}
+
+/* The acceleration that a root's velocity already holds for the rest of the substep. */
+static inline vec3 free_fall(const step_island *island, uint32_t assembly) {
+    const assembly_move *move = &island->step->moves[assembly];
+    return move->falling ? move->acceleration : ZERO;
+}
+
+static inline vec3 present_velocity(const step_island *island, uint32_t assembly) {
+    return add_scaled(island->state->roots[assembly].velocity, free_fall(island, assembly), -island->left);
+}
+
+#endif

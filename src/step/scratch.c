@@ -1,0 +1,98 @@
+#include "step/scratch.h"
+
+#include "step/collide/hit.h"
+#include "step/collide/internal_edges.h"
+#include "step/collide/manifold.h"
+#include "step/collide/neighbours.h"
+#include "step/events.h"
+#include "step/islands.h"
+#include "step/joints/loads.h"
+#include "step/joints/motors.h"
+#include "step/move.h"
+#include "step/poses.h"
+#include "step/solver/block.h"
+#include "step/solver/group.h"
+#include "step/solver/rows.h"
+
+static void reserve_worker(const chi_model *model, arena *memory, worker *scratch) {
+    size_t twigs = 0;
+    for (const model_obstacle *obstacle = model->obstacles; obstacle < model->obstacles + model->obstacle_count;
+         obstacle++) {
+        twigs += obstacle->mesh ? obstacle->mesh->tree.twig_count : 0;
+    }
+    size_t freedoms =
+        FIRST_FREEDOM + (size_t)model->link_count + (size_t)model->assembly_count * ROOT_FREEDOMS + LANE_COUNT;
+    scratch->block_capacity = model->contact_capacity + model->hinge_count;
+    scratch->segment_capacity = scratch->block_capacity * most_segments(model);
+    scratch->manifolds = ARENA_RESERVE(memory, manifold, model->contact_capacity);
+    scratch->blocks = ARENA_RESERVE(memory, block, scratch->block_capacity);
+    scratch->sources = ARENA_RESERVE(memory, block_source, scratch->block_capacity);
+    scratch->segments = ARENA_RESERVE(memory, segment, scratch->segment_capacity);
+    scratch->change = ARENA_NEW(memory, float, freedoms);
+    scratch->heading = ARENA_NEW(memory, float, freedoms);
+    scratch->earlier = ARENA_NEW(memory, float, freedoms);
+    scratch->whitened = ARENA_NEW(memory, double, hinge_freedom(model->most_links));
+    scratch->wrenches = ARENA_NEW(memory, spatial, model->most_links);
+    scratch->motions = ARENA_NEW(memory, spatial, model->most_links);
+    scratch->accelerations = ARENA_NEW(memory, spatial, model->most_links);
+    scratch->inertias = ARENA_NEW(memory, spatial_inertia, model->most_links);
+    for (size_t i = 0; i < COUNT_OF(scratch->speeds); i++) {
+        scratch->speeds[i] = ARENA_NEW(memory, double, model->most_links);
+    }
+    scratch->neighbours = ARENA_RESERVE(memory, neighbour, model->obstacle_count);
+    scratch->twigs = ARENA_RESERVE(memory, uint32_t, twigs);
+    scratch->finds = ARENA_RESERVE(memory, leaf_finds, twigs * LANE_COUNT);
+    scratch->boxes = ARENA_RESERVE(memory, bounds, model->part_count);
+    scratch->sorted_boxes = ARENA_RESERVE(memory, bounds, model->assembly_count);
+    scratch->overlapped = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
+    scratch->candidates = ARENA_RESERVE(memory, candidate, CANDIDATE_CAPACITY);
+}
+
+static void reserve_islands(const chi_model *model, arena *memory, island_list *list) {
+    list->along_x = ARENA_NEW(memory, ranked, model->assembly_count);
+    list->ranges = ARENA_NEW(memory, range, model->assembly_count);
+    list->members = ARENA_NEW(memory, uint32_t, model->assembly_count);
+    list->members_along_x = ARENA_NEW(memory, ranked, model->assembly_count);
+    list->index_of = ARENA_NEW(memory, uint32_t, model->assembly_count);
+}
+
+static void reserve_events(const chi_model *model, arena *memory, event_log *log) {
+    log->slots = ARENA_RESERVE(memory, chi_event, model->event_capacity);
+    log->counts = ARENA_NEW(memory, uint32_t, model->assembly_count);
+    log->restarts = ARENA_NEW(memory, uint32_t, model->assembly_count);
+    log->merged = ARENA_RESERVE(memory, chi_event, model->event_capacity);
+    log->ranks = ARENA_RESERVE(memory, ranked, model->event_capacity);
+}
+
+static void reserve_records(const chi_model *model, arena *memory, step_context *step) {
+    step->enabled = ARENA_NEW(memory, uint32_t, model->assembly_count);
+    step->envelopes = ARENA_NEW(memory, envelope, model->assembly_count);
+    step->poses = ARENA_NEW(memory, assembly_pose, model->assembly_count);
+    step->part_poses = ARENA_NEW(memory, part_pose, model->part_count);
+    step->link_frames = chi_arena_reserve(memory, model->link_count, sizeof *step->link_frames);
+    step->link_postures = ARENA_RESERVE(memory, link_posture, model->link_count);
+    step->link_factors = ARENA_RESERVE(memory, hinge_factor, model->link_count);
+    step->moves = ARENA_NEW(memory, assembly_move, model->assembly_count);
+    step->part_moves = ARENA_NEW(memory, part_move, model->part_count);
+    step->link_moves = ARENA_NEW(memory, link_move, model->link_count);
+    step->part_manifolds = ARENA_NEW(memory, uint32_t, model->part_count);
+    step->hits = ARENA_NEW(memory, assembly_hits, model->assembly_count);
+    step->groups = ARENA_NEW(memory, assembly_group, model->assembly_count);
+    step->motors = ARENA_NEW(memory, motor_step, model->link_count);
+    step->balances = ARENA_NEW(memory, link_balance, model->reports_loads ? model->link_count : 0);
+}
+
+void chi_reserve_scratch(step_context *step, arena *memory) {
+    step->workers = ARENA_NEW(memory, worker, step->host.count);
+    step->islands = ARENA_NEW(memory, island_list, 1);
+    step->events = ARENA_NEW(memory, event_log, 1);
+    if (memory->failed) {
+        return;
+    }
+    for (uint32_t i = 0; i < step->host.count; i++) {
+        reserve_worker(step->model, memory, &step->workers[i]);
+    }
+    reserve_islands(step->model, memory, step->islands);
+    reserve_events(step->model, memory, step->events);
+    reserve_records(step->model, memory, step);
+}

@@ -1,0 +1,273 @@
+#include "step/solver/contact_rows.h"
+
+#include "model/pairing.h"
+#include "step/move.h"
+#include "step/poses.h"
+#include "step/solver/hinge_rows.h"
+
+/* m/s: the excess of a row that is to have no effect. */
+#define ROW_OFF 1e9F
+
+/* A point of a turning body moves along a chord in a move. What rides on it has to as well, or it creeps outward. */
+static spatial kinematic_velocity(const step_island *island, uint32_t body, vec3 point) {
+    root_state carrier = chi_scripted_state_now(island, body);
+    vec3 round = cross(carrier.spin, sub(point, carrier.position));
+    double turn_squared = norm_squared(carrier.spin) * square(island->move);
+    vec3 chord = add_scaled(mul(round, 1 - turn_squared / 6), cross(carrier.spin, round), 0.5 * island->move);
+    return (spatial){carrier.spin, add(carrier.velocity, turn_squared <= square(MOVE_ROTATION) ? chord : round)};
+}
+
+/* A conveyor's, along the surface. */
+static vec3 belt_velocity(const step_island *island, uint32_t collider, vec3 normal) {
+    const model_collider *plan = &island->model->colliders[collider];
+    const model_body *body = &island->model->bodies[plan->body];
+    if (vec3_is_zero(plan->surface_velocity)) {
+        return ZERO;
+    }
+    if (body->type != CHI_BODY_DYNAMIC) {
+        return reject(rotate(chi_scripted_state_now(island, plan->body).rotation, plan->surface_velocity), normal);
+    }
+    root_state link = chi_link_state(island->model, &island->state->roots[body->assembly], island->state->hinges,
+                                     body->assembly, island->model->parts[plan->part].link);
+    return reject(rotate(quat_mul(link.rotation, body->pose.rotation), plan->surface_velocity), normal);
+}
+
+/* How the part moves relative to the other, at the anchor. */
+typedef struct relative_motion {
+    spatial velocity;
+    vec3 acceleration; /* that the velocity already holds for the rest of the substep */
+} relative_motion;
+
+static relative_motion set_sides(row_set *set, const manifold *contact, row_wrenches *rows) {
+    const step_island *island = set->island;
+    const chi_model *model = island->model;
+    const model_part *part = &model->parts[contact->part];
+    const model_collider *other = &model->colliders[contact->other];
+    relative_motion motion = {chi_link_velocity(island, part->assembly, part->link, contact->anchor),
+                              free_fall(island, part->assembly)};
+    rows->sides[0] = chi_row_side(island, part->assembly, part->link, contact->anchor);
+    rows->side_count = 1;
+    if (other->part != CHI_NONE) {
+        const model_part *second = &model->parts[other->part];
+        motion.velocity = spatial_add_scaled(
+            motion.velocity, chi_link_velocity(island, second->assembly, second->link, contact->anchor), -1);
+        motion.acceleration = sub(motion.acceleration, free_fall(island, second->assembly));
+        rows->sides[rows->side_count++] = chi_row_side(island, second->assembly, second->link, contact->anchor);
+    }
+    bool kinematic = model->bodies[other->body].type == CHI_BODY_KINEMATIC;
+    if (kinematic || model->has_belts) {
+        vec3 normal = deepest(contact)->normal;
+        spatial surface = kinematic ? kinematic_velocity(island, other->body, contact->anchor) : (spatial){ZERO, ZERO};
+        surface.linear = add(surface.linear, sub(belt_velocity(island, contact->other, normal),
+                                                 belt_velocity(island, part->collider, normal)));
+        motion.velocity = spatial_add_scaled(motion.velocity, surface, -1);
+        if (!vec3_is_zero(surface.linear)) {
+            set->riding_speed =
+                least(set->riding_speed, norm(sub(present_velocity(island, part->assembly), surface.linear)));
+        }
+    }
+    return motion;
+}
+
+static void set_lane(octet axes[3], uint32_t row, vec3 value) {
+    axes[0].at[row] = (float)value.x;
+    axes[1].at[row] = (float)value.y;
+    axes[2].at[row] = (float)value.z;
+}
+
+static void set_frame(manifold *contact) {
+    const patch *points = &contact->patch;
+    vec3 sum = points->points[0].point;
+    for (uint32_t i = 1; i < points->count; i++) {
+        sum = add(sum, points->points[i].point);
+    }
+    contact->anchor = mul(sum, 1.0 / points->count);
+    double squared = 0;
+    for (uint32_t i = 0; i < points->count; i++) {
+        squared = most(squared, norm_squared(sub(points->points[i].point, contact->anchor)));
+    }
+    contact->length = sqrt(squared);
+    contact->tangent = perpendicular(deepest(contact)->normal);
+    contact->bitangent = cross(deepest(contact)->normal, contact->tangent);
+}
+
+/* A bounce turns round the speed of this moment, and then falls for the rest of the substep. A
+ * point that is not there yet is left for the sweep, because holding it back would spoil that. */
+static void set_bounce(const step_island *island, manifold *contact, uint32_t row, double restitution, double fall,
+                       block *rows) {
+    double leaving = restitution * contact->approach[row] + fall;
+    if (contact->approach[row] < IMPACT_SPEED || leaving <= 0) {
+        return;
+    }
+    if (contact->patch.points[row].separation > island->model->settings.linear_error) {
+        rows->excess.at[row] = ROW_OFF;
+        return;
+    }
+    rows->excess.at[row] = (float)(fall - contact->approach[row] - leaving);
+    rows->push[row] -= (float)leaving;
+    rows->alarm[row] -= (float)leaving;
+    contact->bounces = true;
+}
+
+static void set_points(row_set *set, manifold *contact, const relative_motion *motion, double restitution,
+                       block *filled, row_wrenches *rows) {
+    double inverse_length = 1 / (contact->length + 1e-12);
+    filled->point_count = contact->patch.count;
+    contact->bounces = false;
+    for (uint32_t row = 0; row < contact->patch.count; row++) {
+        const gap *point = &contact->patch.points[row];
+        vec3 offset = sub(point->point, contact->anchor);
+        spatial wrench = {cross(offset, point->normal), point->normal};
+        set_lane(rows->moment, row, wrench.angular);
+        set_lane(rows->force, row, wrench.linear);
+        filled->offsets[0][row] = (float)(dot(offset, contact->tangent) * inverse_length);
+        filled->offsets[1][row] = (float)(dot(offset, contact->bitangent) * inverse_length);
+        double velocity = spatial_dot(wrench, motion->velocity);
+        double fall = dot(motion->acceleration, point->normal) * set->island->left;
+        contact->approach[row] = fall - velocity;
+        chi_set_pushing_row(set, filled, row, point->separation, velocity);
+        set->approach = most(set->approach, -filled->excess.at[row]);
+        if (contact->lift > 0) {
+            double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move,
+                                 chi_lift_speed(set->island, set->island->model->parts[contact->part].assembly));
+            filled->push[row] = filled->alarm[row] = (float)most(speed, filled->push[row]);
+        }
+        if (restitution > 0) {
+            set_bounce(set->island, contact, row, restitution, fall, filled);
+        }
+    }
+}
+
+/* Shares the remembered load among the points that touch, so that its centre is as it was: the
+ * weights are the least-squares plane over them. */
+static void share_load(const step_island *island, const manifold *contact, double load, block *filled) {
+    uint32_t rows[PATCH_POINTS];
+    uint32_t count = 0;
+    double mean[2] = {0, 0};
+    for (uint32_t row = 0; row < contact->patch.count; row++) {
+        if (contact->patch.points[row].separation <=
+            deepest(contact)->separation + 2 * island->model->settings.linear_error) {
+            rows[count++] = row;
+            mean[0] += filled->offsets[0][row];
+            mean[1] += filled->offsets[1][row];
+        }
+    }
+    if (count <= 1) {
+        filled->impulse.at[0] = (float)load;
+        return;
+    }
+    vec3 pressed = add(part_solid(island, contact->part).at->origin, vec3_from_floats(contact->memory.centre));
+    if (count == 2) {
+        vec3 from = contact->patch.points[0].point;
+        vec3 along = sub(contact->patch.points[rows[1]].point, from);
+        double share = clamp(dot(sub(pressed, from), along) / (norm_squared(along) + 1e-30), 0, 1);
+        filled->impulse.at[0] = (float)(load * (1 - share));
+        filled->impulse.at[rows[1]] = (float)(load * share);
+        return;
+    }
+    double even = 1.0 / count;
+    double offsets[PATCH_POINTS][2];
+    double xx = 1e-6;
+    double yy = 1e-6;
+    double xy = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        offsets[i][0] = filled->offsets[0][rows[i]] - mean[0] * even;
+        offsets[i][1] = filled->offsets[1][rows[i]] - mean[1] * even;
+        xx += square(offsets[i][0]);
+        yy += square(offsets[i][1]);
+        xy += offsets[i][0] * offsets[i][1];
+    }
+    vec3 centre = mul(sub(pressed, contact->anchor), 1 / (contact->length + 1e-12));
+    double x = dot(centre, contact->tangent) - mean[0] * even;
+    double y = dot(centre, contact->bitangent) - mean[1] * even;
+    double inverse = 1 / (xx * yy - xy * xy);
+    double weights[PATCH_POINTS];
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        weights[i] = most(even + ((yy * x - xy * y) * offsets[i][0] + (xx * y - xy * x) * offsets[i][1]) * inverse, 0);
+        total += weights[i];
+    }
+    double share = load / total;
+    for (uint32_t i = 0; i < count; i++) {
+        filled->impulse.at[rows[i]] = (float)(weights[i] * share);
+    }
+}
+
+/* Wheels can push against each other to no effect, and a warm start would keep that up until their grip is spent.
+ * A tyre sheds such stress as it rolls. This is the share that is left after a substep. */
+static double unshed_share(const step_island *island, const model_part *part) {
+    uint32_t link = island->model->assemblies[part->assembly].links.first + part->link;
+    double speed = part->link > 0 ? fabs(island->state->hinges[link].speed) * island->model->links[link].radius : 0;
+    return SHEDDING_LENGTH / (SHEDDING_LENGTH + speed * island->duration);
+}
+
+static void set_friction(const step_island *island, const manifold *contact, spatial velocity, bool rolls,
+                         block *filled, row_wrenches *rows) {
+    vec3 twist = mul(deepest(contact)->normal, contact->length);
+    set_lane(rows->force, ROW_TANGENT, contact->tangent);
+    set_lane(rows->force, ROW_BITANGENT, contact->bitangent);
+    set_lane(rows->moment, ROW_TWIST, twist);
+    filled->excess.at[ROW_TANGENT] = (float)dot(velocity.linear, contact->tangent);
+    filled->excess.at[ROW_BITANGENT] = (float)dot(velocity.linear, contact->bitangent);
+    filled->excess.at[ROW_TWIST] = (float)dot(velocity.angular, twist);
+    if (island->first_move && contact->memory.force > 0) {
+        share_load(island, contact, contact->memory.force * island->duration, filled);
+        double kept = unshed_share(island, &island->model->parts[contact->part]);
+        vec3 friction = mul(vec3_from_floats(contact->memory.friction), kept * island->duration);
+        filled->impulse.at[ROW_TANGENT] = (float)dot(friction, contact->tangent);
+        filled->impulse.at[ROW_BITANGENT] = (float)dot(friction, contact->bitangent);
+        if (contact->patch.count > 1 || !rolls) {
+            filled->impulse.at[ROW_TWIST] = (float)(dot(vec3_from_floats(contact->memory.torque), twist) *
+                                                    island->duration / (square(contact->length) + 1e-12));
+        }
+    }
+}
+
+static void add_rolling_block(row_set *set, manifold *contact, vec3 spin, double resistance, row_wrenches *rows) {
+    block *opened = chi_open_block(set, (block_source){contact, CHI_NONE}, rows);
+    if (!opened) {
+        return;
+    }
+    const step_island *island = set->island;
+    double radius = island->model->parts[contact->part].shape.circumradius;
+    vec3 warm =
+        mul(vec3_from_floats(contact->memory.torque), island->first_move ? island->duration / square(radius) : 0);
+    vec3 axes[3];
+    rolling_axes(island, contact, axes);
+    for (uint32_t i = 0; i < 3; i++) {
+        set_lane(rows->moment, ROW_TANGENT + i, axes[i]);
+        opened->excess.at[ROW_TANGENT + i] = (float)dot(spin, axes[i]);
+        opened->impulse.at[ROW_TANGENT + i] = (float)dot(warm, axes[i]);
+    }
+    opened->rolling = true;
+    opened->friction.coefficient = resistance / radius;
+    chi_close_block(set, opened, rows);
+}
+
+void chi_add_contact_blocks(row_set *set, manifold *contact) {
+    const step_island *island = set->island;
+    const model_part *part = &island->model->parts[contact->part];
+    uint32_t link = island->model->assemblies[part->assembly].links.first + part->link;
+    bool driven = part->link > 0 && motor_is_waiting(island, link);
+    row_wrenches rows;
+    block *opened = chi_open_block(set, (block_source){contact, driven ? link : CHI_NONE}, &rows);
+    if (!opened) {
+        return;
+    }
+    if (!contact->remembered) {
+        contact->memory = (contact_state){0};
+    }
+    chi_material material = combine_materials(island->model, contact->part, contact->material);
+    set_frame(contact);
+    relative_motion motion = set_sides(set, contact, &rows);
+    set_points(set, contact, &motion, material.restitution, opened, &rows);
+    set_friction(island, contact, motion.velocity, material.rolling_resistance > 0, opened, &rows);
+    opened->friction.coefficient = material.friction;
+    if (driven) {
+        chi_add_motor_row(set, link, opened, &rows);
+    }
+    chi_close_block(set, opened, &rows);
+    if (material.rolling_resistance > 0) {
+        add_rolling_block(set, contact, motion.velocity.angular, material.rolling_resistance, &rows);
+    }
+}

@@ -1,0 +1,19 @@
+/* A manifold as the solver's rows. Reads the velocities and its warm start, and writes its frame and its approach. */
+#ifndef CHI_STEP_SOLVER_CONTACT_ROWS_H
+#define CHI_STEP_SOLVER_CONTACT_ROWS_H
+
+#include "step/collide/manifold.h"
+#include "step/solver/rows.h"
+
+void chi_add_contact_blocks(row_set *set, manifold *contact);
+
+/* The three axes of rolling resistance, each as long as the part's radius. A lone point has no other way to resist
+ * twisting. */
+static inline void rolling_axes(const step_island *island, const manifold *contact, vec3 axes[3]) {
+    double radius = island->model->parts[contact->part].shape.circumradius;
+    axes[0] = mul(contact->tangent, radius);
+    axes[1] = mul(contact->bitangent, radius);
+    axes[2] = mul(deepest(contact)->normal, contact->patch.count > 1 ? 0 : radius);
+}
+
+#endif

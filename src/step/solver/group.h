@@ -1,0 +1,13 @@
+/* An assembly's part in the solver's groups. */
+#ifndef CHI_STEP_SOLVER_GROUP_H
+#define CHI_STEP_SOLVER_GROUP_H
+
+typedef struct assembly_group {
+    bool unsolved;           /* its velocities have yet to agree with its contacts; set by whatever changes either */
+    bool struck;             /* the last solve had an impact on it */
+    uint32_t leader, next;   /* toward the group's lowest assembly, and from that through all the others */
+    uint32_t first_manifold; /* on a leader */
+    uint32_t first_freedom;
+} assembly_group;
+
+#endif

@@ -1,0 +1,42 @@
+/* The blocks of one solve, as contact_rows.h and hinge_rows.h fill them in the worker. */
+#ifndef CHI_STEP_SOLVER_ROWS_H
+#define CHI_STEP_SOLVER_ROWS_H
+
+#include "step/collide/manifold.h"
+#include "step/solver/block.h"
+
+/* What a block stands for. */
+typedef struct block_source {
+    manifold *contact; /* NULL for a hinge's own block */
+    uint32_t link;     /* in the model: the one whose motor or limits it has, or CHI_NONE */
+} block_source;
+
+/* The blocks of one group of assemblies that active manifolds join. */
+typedef struct row_set {
+    step_island *island;
+    uint32_t block_count, segment_count;
+    double inverse_move;
+    double riding_speed; /* m/s: the least of an assembly relative to a moving surface that it touches */
+    double approach;     /* m/s: the most by which any point has to be slowed */
+} row_set;
+
+/* Clears a new block and its rows. NULL, and reported, if there is no room. */
+block *chi_open_block(row_set *set, block_source source, row_wrenches *rows);
+void chi_close_block(row_set *set, block *filled, const row_wrenches *rows);
+
+row_side chi_row_side(const step_island *island, uint32_t assembly, uint32_t link, vec3 anchor);
+
+/* A row that keeps a gap from closing within the move, and pushes an overlap out. */
+void chi_set_pushing_row(const row_set *set, block *rows, uint32_t row, double separation, double velocity);
+
+/* That one block can need. */
+static inline uint32_t most_segments(const chi_model *model) {
+    return (2 * (ROOT_FREEDOMS + model->deepest_link) + LANE_COUNT - 1) / LANE_COUNT;
+}
+
+/* N: the most that is remembered of a load on an assembly. */
+static inline double remembered_force(const chi_model *model, uint32_t assembly) {
+    return REMEMBERED_ACCELERATION * most(model->assemblies[assembly].mass, 1);
+}
+
+#endif

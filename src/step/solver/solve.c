@@ -1,0 +1,227 @@
+#include "step/solver/solve.h"
+
+#include "step/collide/manifold.h"
+#include "step/impulses.h"
+#include "step/joints/motors.h"
+#include "step/move.h"
+#include "step/solver/block.h"
+#include "step/solver/contact_results.h"
+#include "step/solver/contact_rows.h"
+#include "step/solver/group.h"
+#include "step/solver/hinge_rows.h"
+#include "step/solver/rows.h"
+
+#define EACH_IN_GROUP(assembly, groups, leader)                                                                        \
+    for (uint32_t assembly = leader; (assembly) != CHI_NONE; (assembly) = (groups)[assembly].next)
+
+/* In allowed linear errors a substep: how exactly overlaps are pushed out. */
+#define PUSH_RESIDUAL 0.5
+
+static uint32_t group_leader(assembly_group *groups, uint32_t assembly) {
+    while (groups[assembly].leader != assembly) {
+        groups[assembly].leader = groups[groups[assembly].leader].leader;
+        assembly = groups[assembly].leader;
+    }
+    return assembly;
+}
+
+static void put_first(step_island *island, uint32_t index) {
+    assembly_group *groups = island->step->groups;
+    manifold *contact = &island->worker->manifolds[index];
+    if (contact->active) {
+        assembly_group *leader = &groups[group_leader(groups, island->model->parts[contact->part].assembly)];
+        contact->next_in_group = leader->first_manifold;
+        leader->first_manifold = index;
+    }
+}
+
+/* Each group's lowest assembly ends up with lists of its assemblies and its active manifolds. Those with
+ * obstacles come first, so that a stack is solved from the ground up; and from the last part back, so
+ * that a car's rollers meet the wall before its wheels answer. */
+static void form_groups(step_island *island) {
+    assembly_group *groups = island->step->groups;
+    manifold *manifolds = island->worker->manifolds;
+    EACH_MEMBER(assembly, island) {
+        groups[assembly].leader = assembly;
+        groups[assembly].next = CHI_NONE;
+        groups[assembly].first_manifold = CHI_NONE;
+    }
+    for (const manifold *contact = manifolds; contact < manifolds + island->manifold_count; contact++) {
+        uint32_t other = contact->active ? other_assembly(island->model, contact) : CHI_NONE;
+        if (other != CHI_NONE) {
+            uint32_t a = group_leader(groups, island->model->parts[contact->part].assembly);
+            uint32_t b = group_leader(groups, other);
+            groups[a > b ? a : b].leader = a > b ? b : a;
+        }
+    }
+    EACH_MEMBER(assembly, island) {
+        assembly_group *leader = &groups[group_leader(groups, assembly)];
+        if (leader != &groups[assembly]) {
+            groups[assembly].next = leader->next;
+            leader->next = assembly;
+            leader->unsolved |= groups[assembly].unsolved;
+        }
+    }
+    for (uint32_t i = island->manifold_count; i-- > island->obstacle_manifold_count;) {
+        put_first(island, i);
+    }
+    for (uint32_t i = 0; i < island->obstacle_manifold_count; i++) {
+        put_first(island, i);
+    }
+}
+
+/* Numbers the group's coordinates. */
+static problem open_problem(step_island *island, uint32_t leader) {
+    const chi_settings *settings = &island->model->settings;
+    assembly_group *groups = island->step->groups;
+    worker *scratch = island->worker;
+    problem task = {scratch->blocks,
+                    0,
+                    FIRST_FREEDOM,
+                    scratch->change,
+                    scratch->heading,
+                    scratch->earlier,
+                    0,
+                    settings->solver_iterations,
+                    settings->contact_order == CHI_CONTACTS_IN_TURN};
+    EACH_IN_GROUP(assembly, groups, leader) {
+        assembly_group *group = &groups[assembly];
+        range links = island->model->assemblies[assembly].links;
+        group->first_freedom = task.freedom_count;
+        task.freedom_count += hinge_freedom(links.count);
+        group->unsolved = false;
+        group->struck = false;
+        island->step->moves[assembly].push = (spatial){ZERO, ZERO};
+        EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
+            island->step->link_moves[i].push = 0;
+            island->step->motors[i].has_row = false;
+        }
+    }
+    return task;
+}
+
+/* m/s. What rests, on the ground or on something that moves, must not creep, and what is fast must not veer.
+ * A crash needs no more digits than a nudge. */
+static double residual_of(const row_set *set, uint32_t leader) {
+    const step_island *island = set->island;
+    const assembly_group *groups = island->step->groups;
+    double fastest = 0;
+    double fast_share = 1;
+    EACH_IN_GROUP(assembly, groups, leader) {
+        double speed = norm(present_velocity(island, assembly));
+        double full_travel = RESIDUAL_FULL_TRAVEL * island->model->assemblies[assembly].radius;
+        fastest = most(fastest, speed);
+        fast_share = least(fast_share, full_travel / (speed * island->duration + 1e-30));
+    }
+    double slow_share = least(most(fastest / RESIDUAL_FULL_SPEED, RESIDUAL_LEAST_SHARE),
+                              most(set->riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
+    double share =
+        most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_CRASH_SPEED - 0.5);
+    return island->model->settings.solver_residual * island->residual_share * share;
+}
+
+static void take_change(step_island *island, uint32_t assembly) {
+    const float *change = island->worker->change + island->step->groups[assembly].first_freedom;
+    for (uint32_t i = 0; i < hinge_freedom(island->model->assemblies[assembly].links.count); i++) {
+        island->worker->whitened[i] = change[i];
+    }
+}
+
+static void read_blocks(const row_set *set) {
+    const block *blocks = set->island->worker->blocks;
+    const block_source *sources = set->island->worker->sources;
+    for (uint32_t i = 0; i < set->block_count; i++) {
+        if (sources[i].contact) {
+            chi_read_contact_block(set, &blocks[i], sources[i].contact);
+        }
+    }
+    for (uint32_t i = 0; i < set->block_count; i++) {
+        if (sources[i].contact) {
+            chi_keep_contact_block(set, &blocks[i], sources[i].contact);
+        }
+        if (sources[i].link != CHI_NONE) {
+            chi_keep_hinge_rows(set, &blocks[i], sources[i]);
+        }
+    }
+}
+
+static bool needs_push(const problem *task) {
+    bool alactive = false;
+    for (const block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+        for (uint32_t row = 0; row < rows->point_count; row++) {
+            alactive |= rows->excess.at[row] < rows->alarm[row];
+        }
+    }
+    return alactive;
+}
+
+/* A body that is crushed asks for a push without end. This is the share of it that is granted. */
+static double push_share(const step_island *island, uint32_t assembly, spatial push) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    double fastest = norm(push.linear) + norm(push.angular) * plan->radius;
+    for (uint32_t i = 1; i < plan->links.count; i++) {
+        fastest +=
+            fabs(island->worker->whitened[hinge_freedom(i)]) * island->model->links[plan->links.first + i].radius;
+    }
+    return is_finite(fastest) ? least(4 * chi_lift_speed(island, assembly) / (fastest + 1e-30), 1) : 0;
+}
+
+/* The push moves bodies along with their velocities, and so is swept, but it never adds to them. */
+static void push_apart(step_island *island, uint32_t leader, problem *task) {
+    assembly_group *groups = island->step->groups;
+    task->tolerance =
+        (float)(PUSH_RESIDUAL * island->residual_share * island->model->settings.linear_error / island->duration);
+    island->counts.iterations += CALL_KERNEL(island->model->avx2, chi_solve_push, task).iterations;
+    EACH_IN_GROUP(assembly, groups, leader) {
+        range links = island->model->assemblies[assembly].links;
+        take_change(island, assembly);
+        spatial push = chi_velocity_change(island, assembly);
+        double share = push_share(island, assembly, push);
+        if (share > 0) {
+            island->step->moves[assembly].push = (spatial){mul(push.angular, share), mul(push.linear, share)};
+            for (uint32_t i = 1; i < links.count; i++) {
+                island->step->link_moves[links.first + i].push = share * island->worker->whitened[hinge_freedom(i)];
+            }
+        }
+    }
+}
+
+static void solve_group(step_island *island, uint32_t leader) {
+    assembly_group *groups = island->step->groups;
+    problem task = open_problem(island, leader);
+    row_set set = {island, 0, 0, 1 / island->move, HUGE_VALUE, 0};
+    for (manifold *contact = manifold_at(island, groups[leader].first_manifold); contact;
+         contact = manifold_at(island, contact->next_in_group)) {
+        chi_add_contact_blocks(&set, contact);
+    }
+    EACH_IN_GROUP(assembly, groups, leader) { chi_add_hinge_blocks(&set, assembly); }
+    task.block_count = set.block_count;
+    if (task.block_count == 0) {
+        EACH_IN_GROUP(assembly, groups, leader) { chi_cap_velocities(island, assembly); }
+        return;
+    }
+    task.tolerance = (float)residual_of(&set, leader);
+    solve_result result = CALL_KERNEL(island->model->avx2, chi_solve_velocities, &task);
+    island->counts.solves++;
+    island->counts.iterations += result.iterations;
+    island->counts.caps |= result.converged ? 0U : CHI_CAP_ITERATIONS;
+    read_blocks(&set);
+    EACH_IN_GROUP(assembly, groups, leader) {
+        take_change(island, assembly);
+        chi_change_velocities(island, assembly);
+    }
+    /* In a tangle, every push out of one overlap deepens another, which the sweep forbids. */
+    if (island->stalls < MOST_STALLS && needs_push(&task)) {
+        push_apart(island, leader, &task);
+    }
+}
+
+void chi_solve(step_island *island) {
+    form_groups(island);
+    EACH_MEMBER(assembly, island) {
+        const assembly_group *group = &island->step->groups[assembly];
+        if (group->leader == assembly && group->unsolved) {
+            solve_group(island, assembly);
+        }
+    }
+}

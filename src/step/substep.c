@@ -1,0 +1,164 @@
+#include "step/substep.h"
+
+#include "base/trigonometry.h"
+#include "step/audit.h"
+#include "step/ccd/ccd.h"
+#include "step/ccd/look_ahead.h"
+#include "step/ccd/sensors.h"
+#include "step/collide/collide.h"
+#include "step/collide/hit.h"
+#include "step/collide/persistence.h"
+#include "step/events.h"
+#include "step/forces.h"
+#include "step/integrate.h"
+#include "step/islands.h"
+#include "step/joints/loads.h"
+#include "step/joints/motors.h"
+#include "step/move.h"
+#include "step/solver/group.h"
+#include "step/solver/solve.h"
+
+/* A hit that gains less of the substep than this has gained nothing. */
+#define NO_PROGRESS 0.02
+/* The next solve is then this much stricter, down to the least share. */
+#define STRICTER 0.25
+
+/* The time left, in equal moves that each turn no outline too far. */
+static double longest_move(const step_island *island, double time) {
+    double fastest = 0;
+    EACH_MEMBER(assembly, island) { fastest = most(fastest, chi_fastest_turn_rate(island, assembly)); }
+    double moves = fastest * time / MOVE_ROTATION;
+    return moves <= 1 ? time : time / (chi_floor(moves) + 1);
+}
+
+static void find_velocities(step_island *island) {
+    chi_collide(island);
+    VALIDATE(chi_audit_manifolds, island);
+    island->move = longest_move(island, island->left);
+    chi_look_ahead(island);
+    chi_solve(island);
+    VALIDATE(chi_audit_solution, island);
+    EACH_MEMBER(assembly, island) { chi_remember_contacts(island, assembly); }
+    island->move = longest_move(island, island->move);
+}
+
+static void predict_poses(step_island *island) {
+    EACH_MEMBER(assembly, island) { chi_predict_poses(island, assembly, island->move); }
+}
+
+/* Notes how far the assembly has got from the line that its island was chosen for. */
+static void track_envelope(const step_island *island, uint32_t assembly) {
+    const assembly_move *move = &island->step->moves[assembly];
+    envelope *space = &island->step->envelopes[assembly];
+    vec3 expected = add_scaled(space->origin, space->travel, island->clock / substep_time(island->model));
+    space->turned += move->turn_rate * island->move;
+    space->strayed = most(space->strayed, norm(sub(move->end.position, expected)) +
+                                              least(space->turned, 2) * island->model->assemblies[assembly].radius);
+    space->box = bounds_union(space->box, move->swept);
+}
+
+static void advance(step_island *island) {
+    if (island->model->has_sensors) {
+        chi_sense(island);
+    }
+    island->clock += island->move;
+    island->left -= island->move;
+    EACH_MEMBER(assembly, island) {
+        track_envelope(island, assembly);
+        chi_integrate(island, assembly, island->move);
+    }
+    VALIDATE(chi_audit_poses, island);
+    VALIDATE(chi_audit_state, island);
+}
+
+/* A fall follows the chord of its parabola. One that is cut short is then below the parabola, and is
+ * given the speed that goes with that, or an elastic ball would lose height on each bounce. */
+static void correct_cut_fall(step_island *island, uint32_t assembly, double time) {
+    vec3 fall = free_fall(island, assembly);
+    vec3 *velocity = &island->state->roots[assembly].velocity;
+    vec3 then = add_scaled(*velocity, fall, time - island->left);
+    double work = 0.5 * norm_squared(fall) * time * (island->move - time);
+    *velocity = add_scaled(*velocity, then, work / (norm_squared(then) + work + 1e-30));
+}
+
+/* Makes as much of the next move as is safe. True if a hit cut it short. */
+static bool try_move(step_island *island) {
+    EACH_MEMBER(assembly, island) { chi_plan_move(island, assembly); }
+    predict_poses(island);
+    VALIDATE(chi_audit_moves, island);
+    double first = chi_find_hits(island);
+    VALIDATE(chi_audit_hits, island);
+    bool was_hit = first <= island->move;
+    /* Velocities were solved for this move alone, unless it was to be the last. */
+    EACH_MEMBER(assembly, island) { island->step->groups[assembly].unsolved = island->move < island->left; }
+    if (was_hit) {
+        chi_confirm_hits(island, first);
+        EACH_MEMBER(assembly, island) { correct_cut_fall(island, assembly, first); }
+        island->move = first;
+        predict_poses(island);
+    }
+    advance(island);
+    return was_hit;
+}
+
+static void run_substep(step_island *island) {
+    island->left = island->duration;
+    island->residual_share = 1;
+    island->stalls = 0;
+    EACH_MEMBER(assembly, island) {
+
+        island->step->groups[assembly].unsolved = true;
+        island->step->moves[assembly].falling = true;
+        island->step->hits[assembly].confirmed_count = 0;
+        chi_apply_forces(island, assembly);
+        chi_set_motors(island, assembly);
+    }
+    VALIDATE(chi_audit_poses, island);
+    uint32_t hits = 0;
+    for (island->first_move = true; island->left > 0; island->first_move = false) {
+        find_velocities(island);
+        if (!try_move(island)) {
+            continue;
+        }
+        island->counts.hits++;
+        island->stalls += island->move == 0;
+        if (++hits > island->model->settings.ccd_budget) {
+            island->counts.caps |= CHI_CAP_CCD_BUDGET;
+            island->counts.stops++;
+            island->counts.lost_time += island->left;
+            break;
+        }
+        if (island->move < NO_PROGRESS * island->duration && hits > 1) {
+            island->residual_share = most(island->residual_share * STRICTER, RESIDUAL_LEAST_SHARE);
+        }
+    }
+    EACH_MEMBER(assembly, island) { chi_close_balance(island, assembly); }
+}
+
+void chi_run_island(step_context *step, worker *scratch, range members) {
+    step_island island = empty_island(step, scratch);
+    island.members = step->islands->members + members.first;
+    island.along_x = step->islands->members_along_x + members.first;
+    island.member_count = members.count;
+    uint32_t substeps = island.model->settings.substeps;
+    EACH_MEMBER(assembly, &island) {
+        const model_assembly *plan = &island.model->assemblies[assembly];
+        envelope *space = &island.step->envelopes[assembly];
+        chi_state_copy_assembly(island.model, assembly, step->backup, step->state);
+        step->events->restarts[assembly] = step->events->counts[assembly];
+        space->box = BOUNDS_EMPTY;
+        space->strayed = 0;
+        space->turned = 0;
+        for (uint32_t i = 0; plan->reports_loads && i < plan->links.count; i++) {
+            island.step->balances[plan->links.first + i].substep = (spatial){ZERO, ZERO};
+        }
+        substeps = plan->least_substeps > substeps ? plan->least_substeps : substeps;
+    }
+    uint32_t divisions = (substeps - 1) / island.model->settings.substeps + 1;
+    island.duration = substep_time(island.model) / divisions;
+    for (uint32_t division = 0; division < divisions; division++) {
+        island.clock = division * island.duration;
+        run_substep(&island);
+    }
+    island.step->envelopes[island.members[0]].counts = island.counts;
+}

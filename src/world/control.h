@@ -1,0 +1,13 @@
+/* Changes to a world that are made within a larger step, which reports a cap and cannot refuse. */
+#ifndef CHI_WORLD_CONTROL_H
+#define CHI_WORLD_CONTROL_H
+
+#include "base/vector.h"
+
+#include "chicane/world.h"
+
+/* As chi_world_apply_impulse, with sound arguments and in the standard float mode. Returns the chi_cap bits that bit.
+ */
+uint32_t chi_apply_capped_impulse(chi_world *world, chi_body_id body, vec3 impulse, vec3 point);
+
+#endif

@@ -1,0 +1,100 @@
+/* Reads a world between steps. */
+#include "base/check.h"
+#include "base/float_mode.h"
+#include "model/kinematics.h"
+#include "model/motion.h"
+#include "step/joints/loads.h"
+#include "world/world.h"
+
+/* A tree on a base is wherever that is now, even if it was moved or stopped since the last step. */
+static root_state link_between_steps(const chi_world *world, uint32_t assembly, uint32_t link) {
+    const chi_model *model = world->model;
+    uint32_t base = model->assemblies[assembly].base;
+    root_state root =
+        base == CHI_NONE ? world->state.roots[assembly] : chi_scripted_state(model, &world->state, base, 0);
+    return chi_link_state(model, &root, world->state.hinges, assembly, link);
+}
+
+transform chi_world_part_transform(const chi_world *world, uint32_t part) {
+    const model_part *plan = &world->model->parts[part];
+    root_state carrier = link_between_steps(world, plan->assembly, plan->carrier);
+    transform frame = transform_from_pose(root_pose(&carrier));
+    return transform_mul(&frame, &plan->local);
+}
+
+transform chi_world_obstacle_transform(const chi_world *world, const model_obstacle *obstacle) {
+    if (world->model->bodies[obstacle->body].type == CHI_BODY_FIXED) {
+        return obstacle->local;
+    }
+    root_state carrier = chi_scripted_state(world->model, &world->state, obstacle->body, 0);
+    return obstacle_on(root_pose(&carrier), obstacle);
+}
+
+static chi_body_state read_body(const chi_world *world, uint32_t body) {
+    const chi_model *model = world->model;
+    const model_body *plan = &model->bodies[body];
+    if (plan->type != CHI_BODY_DYNAMIC) {
+        root_state scripted = chi_scripted_state(model, &world->state, body, 0);
+        return (chi_body_state){.position = scripted.position,
+                                .rotation = scripted.rotation,
+                                .velocity = scripted.velocity,
+                                .spin = scripted.spin,
+                                .enabled = body_is_enabled(world, body)};
+    }
+    root_state link =
+        link_between_steps(world, plan->assembly, plan->link - model->assemblies[plan->assembly].links.first);
+    chi_pose pose = pose_mul(root_pose(&link), plan->pose);
+    vec3 velocity = add(link.velocity, cross(link.spin, rotate(link.rotation, model->links[plan->link].centre)));
+    return (chi_body_state){.position = pose.position,
+                            .rotation = pose.rotation,
+                            .velocity = velocity,
+                            .spin = link.spin,
+                            .enabled = body_is_enabled(world, body)};
+}
+
+chi_status chi_world_get_body(const chi_world *world, chi_body_id body, chi_body_state *state, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    CHI_TRY(check_present("the world", world, error));
+    CHI_TRY(check_present("the state", state, error));
+    CHI_TRY(chi_check_id("body", body.index, world->model->body_count, error));
+    *state = read_body(world, body.index);
+    return CHI_OK;
+}
+
+chi_status chi_world_get_hinge(const chi_world *world, chi_hinge_id hinge, chi_hinge_state *state, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
+    CHI_TRY(check_present("the world", world, error));
+    CHI_TRY(check_present("the state", state, error));
+    CHI_TRY(chi_check_id("hinge", hinge.index, world->model->hinge_count, error));
+    const model_hinge *plan = &world->model->hinges[hinge.index];
+    const hinge_state *now = &world->state.hinges[plan->link];
+    spatial impulse = plan->report_load ? world->step.balances[plan->link].frame : (spatial){ZERO, ZERO};
+    *state = (chi_hinge_state){.angle = now->angle,
+                               .speed = now->speed,
+                               .motor = now->motor,
+                               .force = mul(impulse.linear, CHI_FRAMES_PER_SECOND),
+                               .torque = mul(impulse.angular, CHI_FRAMES_PER_SECOND)};
+    return CHI_OK;
+}
+
+uint32_t chi_world_get_contacts(const chi_world *world, chi_contact *contacts, uint32_t capacity) {
+    USE_STANDARD_FLOAT_MODE();
+    uint32_t count = 0;
+    for (uint32_t assembly = 0; world && assembly < world->model->assembly_count; assembly++) {
+        const model_assembly *plan = &world->model->assemblies[assembly];
+        EACH_IN_RANGE(slot, plan->contacts.first,
+                      world->state.enabled[plan->tree] ? world->state.counts[assembly].contacts : 0) {
+            const contact_state *known = &world->state.contacts[slot];
+            if (contacts && count < capacity) {
+                vec3 centroid = chi_world_part_transform(world, world->model->colliders[known->collider].part).origin;
+                contacts[count] = (chi_contact){.collider = {known->collider},
+                                                .other_collider = {known->other},
+                                                .point = add(centroid, vec3_from_floats(known->centre)),
+                                                .normal = vec3_from_floats(known->normal),
+                                                .force = known->force};
+            }
+            count++;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,104 @@
+#include "world/snapshot/format.h"
+
+#include "base/check.h"
+#include "base/hash.h"
+#include "model/limits.h"
+
+#define MAGIC "CHIWORLD"
+
+enum {
+    FORMAT_VERSION = 1,
+    MAGIC_SIZE = sizeof MAGIC - 1,
+    SIZE_OFFSET = MAGIC_SIZE + 4,
+    ENVELOPE_SIZE = SIZE_OFFSET + 8
+};
+
+_Static_assert(2 * MAX_DEFINITIONS < 1U << (7U * MAX_ROW_STEP_SIZE), "a base adds at most one link for each body");
+
+void chi_snapshot_begin(byte_writer *writer, const chi_model *model) {
+    const char *physics = chi_physics_version();
+    size_t length = strlen(physics);
+    uint8_t settings[SETTINGS_SIZE];
+    record_convert(&chi_settings_layout, settings, &model->settings);
+    write_raw(writer, MAGIC, MAGIC_SIZE);
+    write_u32(writer, FORMAT_VERSION);
+    write_u64(writer, 0);
+    write_u8(writer, (uint8_t)length);
+    write_raw(writer, physics, length);
+    write_raw(writer, model->digest, sizeof model->digest);
+    write_raw(writer, settings, sizeof settings);
+}
+
+void chi_snapshot_end(byte_writer *writer) {
+    uint8_t *checksum = write_space(writer, CHECKSUM_SIZE);
+    if (checksum) {
+        store_little(writer->bytes + SIZE_OFFSET, writer->size, 8);
+        store_little(checksum, chi_hash(writer->bytes, writer->size - CHECKSUM_SIZE), CHECKSUM_SIZE);
+    }
+}
+
+static chi_status check_envelope(const uint8_t *bytes, size_t size, snapshot_source source, chi_error *error) {
+    if (memcmp(bytes, MAGIC, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "this is not a snapshot of a world");
+    }
+    if (size < ENVELOPE_SIZE + CHECKSUM_SIZE) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot is cut short: it has only %zu bytes", size);
+    }
+    uint32_t version = (uint32_t)load_little(bytes + MAGIC_SIZE, 4);
+    if (version != FORMAT_VERSION) {
+        return chi_fail(error, CHI_ERROR_VERSION, "the snapshot has format version %u, and this release reads %d",
+                        version, FORMAT_VERSION);
+    }
+    uint64_t stated = load_little(bytes + SIZE_OFFSET, 8);
+    if (stated != size) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot is %s: it has %zu bytes, and says %llu",
+                        stated > size ? "cut short" : "too long", size, (unsigned long long)stated);
+    }
+    size_t covered = size - CHECKSUM_SIZE;
+    if (source != SNAPSHOT_OWN && chi_hash(bytes, covered) != load_little(bytes + covered, CHECKSUM_SIZE)) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot is damaged: its checksum is wrong");
+    }
+    return CHI_OK;
+}
+
+static chi_status check_settings(const chi_model *model, const uint8_t *theirs, chi_error *error) {
+    uint8_t ours[SETTINGS_SIZE];
+    record_convert(&chi_settings_layout, ours, &model->settings);
+    record_difference found;
+    if (chi_record_differs(&chi_settings_layout, ours, theirs, &found)) {
+        return chi_fail(error, CHI_ERROR_MISMATCH, "the setting %s differs: the snapshot has %g, and this model %g",
+                        found.field, found.theirs, found.ours);
+    }
+    return CHI_OK;
+}
+
+chi_status chi_snapshot_open(const chi_model *model, const void *bytes, size_t size, snapshot_source source,
+                             opened_snapshot *result, chi_error *error) {
+    CHI_TRY(check_present("the snapshot", bytes, error));
+    CHI_TRY(check_envelope(bytes, size, source, error));
+    byte_reader reader = reader_over((const uint8_t *)bytes + ENVELOPE_SIZE, size - ENVELOPE_SIZE - CHECKSUM_SIZE);
+    uint8_t length = read_u8(&reader);
+    const char *physics = (const char *)read_span(&reader, length);
+    const uint8_t *digest = read_span(&reader, sizeof model->digest);
+    const uint8_t *settings = read_span(&reader, chi_settings_layout.size);
+    if (!physics || !digest || !settings) {
+        return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot's header is cut short");
+    }
+    const char *ours = chi_physics_version();
+    bool same_physics = length == strlen(ours) && memcmp(physics, ours, length) == 0;
+    if (!same_physics && source < SNAPSHOT_OLDER) {
+        return chi_fail(error, CHI_ERROR_VERSION,
+                        "the snapshot needs an upgrade: its physics version is \"%.*s\", not \"%s\"", length, physics,
+                        ours);
+    }
+    /* Contacts are one solver's memory and mean nothing to another. The next step finds them again. */
+    *result = (opened_snapshot){reader, same_physics ? TABLE_COUNT : TABLE_CONTACTS};
+    if (memcmp(digest, model->digest, sizeof model->digest) != 0) {
+        if (source != SNAPSHOT_REBUILT) {
+            return chi_fail(error, CHI_ERROR_MISMATCH, "the snapshot is of another model: its digest differs");
+        }
+        result->end = TABLE_OVERLAPS; /* the rest name colliders, whose ids have changed */
+    }
+    /* Another physics version may have had other defaults. */
+    return same_physics ? check_settings(model, settings, error) : CHI_OK;
+}

@@ -1,0 +1,59 @@
+#include "world/world.h"
+
+#include "base/creation.h"
+#include "base/float_mode.h"
+#include "step/frame.h"
+#include "step/scratch.h"
+
+enum { MAX_WORKERS = 64 };
+
+static chi_status check_workers(const chi_workers *workers, chi_error *error) {
+    CHI_TRY(chi_check_whole("the workers' count", workers->count, 1, MAX_WORKERS, error));
+    return workers->run ? CHI_OK : chi_fail(error, CHI_ERROR_ARGUMENT, "the workers' run function is NULL");
+}
+
+chi_world *chi_world_create(const chi_model *model, const chi_workers *workers, const chi_allocator *allocator,
+                            chi_error *error) {
+    if (workers && check_workers(workers, error) != CHI_OK) {
+        return NULL;
+    }
+    arena memory;
+    chi_world *world = chi_begin_object("the model", model, sizeof *world, allocator, &memory, error);
+    if (!world) {
+        return NULL;
+    }
+    world->model = model;
+    world->step = (step_context){.model = model,
+                                 .state = &world->state,
+                                 .backup = &world->spare,
+                                 .host = workers ? *workers : (chi_workers){.count = 1}};
+    chi_reserve_scratch(&world->step, &memory);
+    chi_state_allocate(model, &memory, &world->state);
+    chi_state_allocate(model, &memory, &world->spare);
+    if (!chi_keep_if_whole(world, &memory, error)) {
+        return NULL;
+    }
+    world->memory = memory;
+    chi_state_copy(model, &world->state, &model->initial);
+    return world;
+}
+
+void chi_world_destroy(chi_world *world) {
+    if (world) {
+        chi_arena_release(&world->memory);
+    }
+}
+
+chi_step_output chi_world_step(chi_world *world) {
+    USE_STANDARD_FLOAT_MODE();
+    return world ? chi_step_frame(&world->step) : (chi_step_output){0};
+}
+
+const chi_model *chi_world_model(const chi_world *world) { return world ? world->model : NULL; }
+
+uint64_t chi_world_frame(const chi_world *world) { return world ? world->state.frame : 0; }
+
+void chi_world_forget_steps(chi_world *world) {
+    chi_forget_output(&world->step);
+    world->step.undisturbed = false;
+}

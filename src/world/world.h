@@ -1,0 +1,29 @@
+/* A world: its state, and the memory that a step works in. */
+#ifndef CHI_WORLD_WORLD_H
+#define CHI_WORLD_WORLD_H
+
+#include "step/context.h"
+
+#include "chicane/world.h"
+
+struct chi_world {
+    arena memory;
+    const chi_model *model;
+    world_state state;
+    /* Free for any call to use: a step keeps its way back here, and a restore what it is checking. */
+    world_state spare;
+    step_context step;
+};
+
+static inline bool body_is_enabled(const chi_world *world, uint32_t body) {
+    return world->state.enabled[world->model->bodies[body].tree];
+}
+
+/* Where things are between steps. */
+transform chi_world_part_transform(const chi_world *world, uint32_t part);
+transform chi_world_obstacle_transform(const chi_world *world, const model_obstacle *obstacle);
+
+/* Drops all that the steps so far have derived or reported, which a restore has made void. */
+void chi_world_forget_steps(chi_world *world);
+
+#endif
