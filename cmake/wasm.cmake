@@ -34,7 +34,7 @@ chicane_optimise(-O2 src/*.kernel.c)
 chicane_optimise(
   -Oz js/native/*.c src/import/*.c src/present/*.c src/race/*.c src/track/*.c
   src/base/check.c src/base/creation.c src/base/error.c src/base/hash.c src/base/memory.c src/base/sha256.c
-  src/base/sort.c src/base/utf8.c
+  src/base/sort.c src/base/format.c src/base/utf8.c
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
   src/model/builder.c src/model/compile/*.c src/model/definitions.c src/model/digest.c src/model/model.c
   src/rollback/*.c src/step/scratch.c
