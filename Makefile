@@ -12,13 +12,18 @@ program:
 race: program
 	build/chicane race circuit --cars 8
 
-test: unit-test gates node-test golden-test lint
+test: unit-test validation-test gates node-test golden-test lint
 
 unit-test: program
 	@scripts/setup.sh test
 	@cmake --preset release -DCHICANE_TESTS=ON >/dev/null
 	@scripts/build.sh release all
 	ctest --test-dir build/release --output-on-failure --parallel $$(nproc)
+
+validation-test:
+	@scripts/setup.sh build test
+	@scripts/build.sh validation all
+	ctest --test-dir build/validation --output-on-failure --parallel $$(nproc)
 
 gates: program
 	@scripts/setup.sh node
