@@ -12,9 +12,15 @@ enum { SNAPSHOT_SAMPLES = 9, SNAPSHOT_BATCH = 8 };
 static const struct {
     chi_cap bit;
     const char *name;
-} CAPS[] = {{CHI_CAP_SPEED, "speed"},           {CHI_CAP_SPIN, "spin"},         {CHI_CAP_CCD_BUDGET, "ccd_budget"},
-            {CHI_CAP_ITERATIONS, "iterations"}, {CHI_CAP_CONTACTS, "contacts"}, {CHI_CAP_EVENTS, "events"},
-            {CHI_CAP_POSITION, "position"}};
+} CAPS[] = {{CHI_CAP_SPEED, "speed"},
+            {CHI_CAP_SPIN, "spin"},
+            {CHI_CAP_CCD_BUDGET, "ccd_budget"},
+            {CHI_CAP_ITERATIONS, "iterations"},
+            {CHI_CAP_CONTACTS, "contacts"},
+            {CHI_CAP_EVENTS, "events"},
+            {CHI_CAP_POSITION, "position"},
+            {CHI_CAP_WORK_BUDGET, "work_budget"},
+            {CHI_CAP_CRUSH, "crush"}};
 
 void cli_statistics_release(run_statistics *statistics) {
     free(statistics->step_us.items);

@@ -52,7 +52,8 @@ typedef struct chi_settings {
     uint32_t ccd_budget; /* hits that an island handles in one substep, 1 to 4096 */
     chi_contact_order contact_order;
     chi_debris_mode debris_mode;
-    uint64_t reserved[4];
+    uint32_t work_budget; /* units of work in a frame for each enabled collider, 1 to 1,000,000; 0 is the default */
+    uint64_t reserved[3];
 } chi_settings;
 
 typedef enum chi_body_type { CHI_BODY_FIXED = 0, CHI_BODY_KINEMATIC = 1, CHI_BODY_DYNAMIC = 2 } chi_body_type;

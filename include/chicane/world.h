@@ -32,7 +32,8 @@ typedef enum chi_event_type {
     CHI_EVENT_CONTACT_END = 1,
     CHI_EVENT_IMPACT = 2, /* an approach of 0.1 m/s or more, in a new contact or a lasting one */
     CHI_EVENT_SENSOR_ENTER = 3,
-    CHI_EVENT_SENSOR_EXIT = 4
+    CHI_EVENT_SENSOR_EXIT = 4,
+    CHI_EVENT_CRUSHED = 5 /* the other collider is kinematic, and passes into a body that cannot give way */
 } chi_event_type;
 
 typedef struct chi_event {
@@ -51,13 +52,15 @@ typedef struct chi_event {
 
 /* The caps and capacities that can bite in a step. */
 typedef enum chi_cap {
-    CHI_CAP_SPEED = 1,      /* a speed was held to 1,000 m/s */
-    CHI_CAP_SPIN = 2,       /* a spin was held to 50,000 rad/s */
-    CHI_CAP_CCD_BUDGET = 4, /* an island stopped short */
-    CHI_CAP_ITERATIONS = 8, /* a solve ended above its residual */
-    CHI_CAP_CONTACTS = 16,  /* a contact was left out or forgotten; sweeps still hold */
-    CHI_CAP_EVENTS = 32,    /* an event was dropped */
-    CHI_CAP_POSITION = 64   /* a body was held 1,000 km from the origin */
+    CHI_CAP_SPEED = 1,         /* a speed was held to 1,000 m/s */
+    CHI_CAP_SPIN = 2,          /* a spin was held to 50,000 rad/s */
+    CHI_CAP_CCD_BUDGET = 4,    /* an island had too many hits, and made a coarse move */
+    CHI_CAP_ITERATIONS = 8,    /* a solve ended above its residual */
+    CHI_CAP_CONTACTS = 16,     /* a contact was left out or forgotten; sweeps still hold */
+    CHI_CAP_EVENTS = 32,       /* an event was dropped */
+    CHI_CAP_POSITION = 64,     /* a body was held 1,000 km from the origin */
+    CHI_CAP_WORK_BUDGET = 128, /* an island used up its share of the work, and made a coarse move */
+    CHI_CAP_CRUSH = 256        /* a body was crushed */
 } chi_cap;
 
 typedef struct chi_step_output {
@@ -65,7 +68,7 @@ typedef struct chi_step_output {
     uint32_t event_count;
     uint32_t caps;               /* the chi_cap bits that bit */
     uint32_t hits;               /* sweeps that cut a move short */
-    uint32_t stops;              /* times that an island ran out of budget */
+    uint32_t stops;              /* times that a body was held still, as no other move was safe */
     double lost_time;            /* s, summed over those stops */
     double deepest_sink;         /* m: the deepest contact that was solved */
     uint32_t solves, iterations; /* diagnostics: what they count may change with any release */

@@ -13,7 +13,8 @@ chi_settings chi_default_settings(void) {
                           .ccd_policy = CHI_CCD_BOUNDED_SINK,
                           .ccd_budget = 64,
                           .contact_order = CHI_CONTACTS_AS_BLOCK,
-                          .debris_mode = CHI_DEBRIS_VISUAL};
+                          .debris_mode = CHI_DEBRIS_VISUAL,
+                          .work_budget = 200};
 }
 
 chi_body_def chi_default_body_def(void) {
@@ -48,6 +49,7 @@ chi_status chi_check_settings(const chi_settings *settings, chi_error *error) {
     CHI_TRY(chi_check_range("linear_error", settings->linear_error, MIN_LINEAR_ERROR, settings->prediction_distance,
                             error));
     CHI_TRY(chi_check_whole("ccd_policy", settings->ccd_policy, CHI_CCD_FULL, CHI_CCD_BOUNDED_SINK, error));
+    CHI_TRY(chi_check_whole("work_budget", settings->work_budget, 0, MAX_WORK_BUDGET, error));
     CHI_TRY(chi_check_whole("ccd_budget", settings->ccd_budget, 1, 4096, error));
     CHI_TRY(
         chi_check_whole("contact_order", settings->contact_order, CHI_CONTACTS_IN_TURN, CHI_CONTACTS_AS_BLOCK, error));

@@ -16,6 +16,7 @@
 enum {
     MAX_DEFINITIONS = 1000000, /* of each kind: bodies, colliders, hinges and magnets */
     MAX_MESH_TRIANGLES = 16000000,
+    MAX_WORK_BUDGET = 1000000,
     MAX_REGIONS = 256 /* a triangle picks its own with one byte */
 };
 

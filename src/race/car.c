@@ -3,6 +3,7 @@
 #include "base/creation.h"
 #include "base/float_mode.h"
 #include "base/trigonometry.h"
+#include "base/utf8.h"
 #include "model/builder.h"
 #include "race/rig.h"
 
@@ -60,14 +61,8 @@ static chi_status placed(chi_status status, const char *kind, uint32_t index, ch
     return status;
 }
 
-/* Formatting replaces control characters and malformed UTF-8, so a good name comes through it unchanged. */
 static bool is_plain_name(const char *name) {
-    if (!memchr(name, 0, CAR_MAX_NAME + 1)) {
-        return false;
-    }
-    chi_error formatted;
-    chi_set_error(&formatted, CHI_OK, "%s", name);
-    return strcmp(formatted.message, name) == 0;
+    return memchr(name, 0, CAR_MAX_NAME + 1) && name[chi_printable_span(name, strlen(name))] == 0;
 }
 
 static chi_status check_description(const car_description *car, chi_error *error) {

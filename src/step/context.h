@@ -97,6 +97,7 @@ typedef struct step_island {
     double residual_share;
     uint32_t stalls; /* hits in this substep that gained no time at all */
     bool first_move;
+    uint64_t work, allowance; /* done so far, and granted: see budget.h */
     step_counts counts;
 } step_island;
 

@@ -140,6 +140,7 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
     island.members = step->islands->members + members.first;
     island.along_x = step->islands->members_along_x + members.first;
     island.member_count = members.count;
+    island.allowance = 100000;
     uint32_t substeps = island.model->settings.substeps;
     EACH_MEMBER(assembly, &island) {
         const model_assembly *plan = &island.model->assemblies[assembly];

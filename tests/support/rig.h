@@ -22,7 +22,7 @@ typedef struct rig {
     /* Summed over the steps so far; the sink is the deepest. */
     uint32_t caps, hits, stops;
     double lost_time, deepest_sink;
-    uint32_t event_counts[CHI_EVENT_SENSOR_EXIT + 1];
+    uint32_t event_counts[CHI_EVENT_CRUSHED + 1];
     chi_event events[RIG_EVENTS]; /* the first ones, with their times since the start */
     uint32_t event_count;
 } rig;

@@ -25,7 +25,7 @@ typedef struct record_layout {
     size_t size;
 } record_layout;
 
-enum { MAX_RECORD_SIZE = sizeof(root_state), SETTINGS_SIZE = offsetof(chi_settings, reserved) };
+enum { MAX_RECORD_SIZE = sizeof(root_state), SETTINGS_SIZE = offsetof(chi_settings, work_budget) };
 
 /* In the order in which they are stored. Contacts are last, as an upgrade does not read them. */
 typedef enum table_id {
