@@ -94,9 +94,10 @@ typedef struct step_island {
     double duration;                  /* s: of the island's own substep, which may be a part of the frame's */
     double left;                      /* s of that */
     double move;                      /* s: the length of the move being tried */
-    double residual_share;
+
     uint32_t stalls; /* hits in this substep that gained no time at all */
     bool first_move;
+    bool coarse;              /* the move is to be made whole, whatever it hits: see ccd/coarse.h */
     uint64_t work, allowance; /* done so far, and granted: see budget.h */
     step_counts counts;
 } step_island;

@@ -139,3 +139,16 @@ void chi_apply_forces(step_island *island, uint32_t assembly) {
     island->step->moves[assembly].acceleration =
         mul(sub(island->state->roots[assembly].velocity, before), 1 / island->duration);
 }
+
+/* Supports do no work, so whatever they are, the forces' work in the time left is that of their share along the
+ * velocity. */
+void chi_resume_fall(step_island *island, uint32_t assembly) {
+    assembly_move *move = &island->step->moves[assembly];
+    if (!move->falling && island->model->assemblies[assembly].base == CHI_NONE) {
+        vec3 *velocity = &island->state->roots[assembly].velocity;
+        vec3 fall = mul(move->acceleration, island->left);
+        double unearned = dot(*velocity, fall) / (norm_squared(*velocity) + norm_squared(fall) + 1e-30);
+        *velocity = add(mul(*velocity, 1 - unearned), fall);
+        move->falling = true;
+    }
+}

@@ -66,10 +66,17 @@ void chi_plan_move(step_island *island, uint32_t assembly) {
         /* The state has the velocity of the substep's end. That of the move's middle gives the parabola. */
         move->path.velocity = add_scaled(move->path.velocity, move->acceleration, 0.5 * island->move - island->left);
     }
-    move->turn_rate = chi_root_turn_rate(plan, &link_frame(island, assembly, 0)->axes, move->path.spin);
     EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
         step->link_moves[i].rate = island->state->hinges[i].speed + step->link_moves[i].push;
     }
+    chi_bound_move(island, assembly);
+}
+
+void chi_bound_move(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    step_context *step = island->step;
+    assembly_move *move = &step->moves[assembly];
+    move->turn_rate = chi_root_turn_rate(plan, &link_frame(island, assembly, 0)->axes, move->path.spin);
     double spin = plan->symmetry == SYMMETRY_AXIAL ? norm(move->path.spin) : 0;
     EACH_IN_RANGE(i, plan->parts.first, plan->parts.count) {
         bound_motion(island, plan, &island->model->parts[i], spin, &step->part_moves[i]);

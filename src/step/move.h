@@ -46,6 +46,9 @@ double chi_lift_speed(const step_island *island, uint32_t assembly);
 /* Sets the velocities of the next move, which is `island->move` long, and what follows from them. */
 void chi_plan_move(step_island *island, uint32_t assembly);
 
+/* What follows from them, for a caller that has changed `path` or a `rate`. */
+void chi_bound_move(step_island *island, uint32_t assembly);
+
 /* Poses the end of that move, or of its first `time`. */
 void chi_predict_poses(step_island *island, uint32_t assembly, double time);
 

@@ -18,11 +18,6 @@
 #include "step/solver/group.h"
 #include "step/solver/solve.h"
 
-/* A hit that gains less of the substep than this has gained nothing. */
-#define NO_PROGRESS 0.02
-/* The next solve is then this much stricter, down to the least share. */
-#define STRICTER 0.25
-
 /* The time left, in equal moves that each turn no outline too far. */
 static double longest_move(const step_island *island, double time) {
     double fastest = 0;
@@ -103,7 +98,7 @@ static bool try_move(step_island *island) {
 
 static void run_substep(step_island *island) {
     island->left = island->duration;
-    island->residual_share = 1;
+
     island->stalls = 0;
     EACH_MEMBER(assembly, island) {
 
@@ -127,9 +122,6 @@ static void run_substep(step_island *island) {
             island->counts.stops++;
             island->counts.lost_time += island->left;
             break;
-        }
-        if (island->move < NO_PROGRESS * island->duration && hits > 1) {
-            island->residual_share = most(island->residual_share * STRICTER, RESIDUAL_LEAST_SHARE);
         }
     }
     EACH_MEMBER(assembly, island) { chi_close_balance(island, assembly); }

@@ -17,6 +17,7 @@ manifold *chi_add_manifold(step_island *island, uint32_t part, uint32_t other, u
     added->lift = 0;
     added->remembered = false;
     added->loaded = false;
+    added->bounced = false;
     *first = island->manifold_count++;
     return added;
 }

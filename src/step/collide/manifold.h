@@ -26,8 +26,9 @@ typedef struct manifold {
     vec3 anchor, tangent, bitangent;
     double length;
     double approach[PATCH_POINTS]; /* m/s, before it */
-    bool bounces;
-    vec3 centre; /* of pressure */
+    double rebound[PATCH_POINTS];  /* m/s: what an impact asks for */
+    bool bounced;                  /* the rest is then of its impacts, and not of the solve after them */
+    vec3 centre;                   /* of pressure */
     double impulse, speed, energy;
 } manifold;
 

@@ -43,7 +43,7 @@ static double impact_energy(const row_set *set, const block *solved, const manif
     double unspent = 0;
     for (uint32_t row = 0; row < solved->point_count; row++) {
         double share = solved->impulse.at[row] / contact->impulse;
-        unspent += contact->bounces ? 0 : share * most(contact->patch.points[row].separation, 0) * set->inverse_move;
+        unspent += set->impact ? 0 : share * most(contact->patch.points[row].separation, 0) * set->inverse_move;
         for (uint32_t other = 0; other < solved->point_count; other++) {
             response += share * solved->response[row].at[other] * solved->impulse.at[other] / contact->impulse;
         }
@@ -70,20 +70,25 @@ void chi_read_contact_block(const row_set *set, const block *solved, manifold *c
         centre = add_scaled(centre, sub(contact->patch.points[row].point, contact->anchor), solved->impulse.at[row]);
     }
     island->counts.deepest_sink = most(island->counts.deepest_sink, -deepest(contact)->separation);
-    contact->loaded = load > 0 && load < HUGE_VALUE;
-    contact->impulse = load;
-    if (!contact->loaded) {
-        return;
+    bool pushed = load > 0 && load < HUGE_VALUE;
+    if (contact->bounced) {
+        contact->impulse += pushed ? load : 0;
+    } else {
+        contact->loaded = pushed;
+        contact->impulse = load;
     }
-    contact->centre = add_scaled(contact->anchor, centre, 1 / load);
-    contact->speed = most(speed / load, 0);
-    bool impact = contact->speed >= IMPACT_SPEED;
-    contact->energy = impact || !contact->remembered ? impact_energy(set, solved, contact) : 0;
-    vec3_to_floats(sub(contact->centre, part_solid(island, contact->part).at->origin), contact->memory.centre);
+    if (pushed && !contact->bounced) {
+        contact->centre = add_scaled(contact->anchor, centre, 1 / load);
+        contact->speed = most(speed / load, 0);
+        contact->energy =
+            contact->speed >= IMPACT_SPEED || !contact->remembered ? impact_energy(set, solved, contact) : 0;
+        contact->bounced = set->impact && contact->speed >= IMPACT_SPEED;
+        vec3_to_floats(sub(contact->centre, part_solid(island, contact->part).at->origin), contact->memory.centre);
+    }
     const uint32_t sides[2] = {island->model->parts[contact->part].assembly, other_assembly(island->model, contact)};
-    for (int i = 0; i < 2 && sides[i] != CHI_NONE; i++) {
-        island->step->groups[sides[i]].struck |= impact;
-        island->step->moves[sides[i]].falling &= contact->bounces;
+    for (int i = 0; i < 2 && contact->loaded && sides[i] != CHI_NONE; i++) {
+        island->step->groups[sides[i]].struck |= contact->speed >= IMPACT_SPEED;
+        island->step->moves[sides[i]].falling &= set->impact || !pushed;
     }
 }
 

@@ -7,6 +7,8 @@
 
 /* m/s: the excess of a row that is to have no effect. */
 #define ROW_OFF 1e9F
+/* m/s: a point that opens more slowly is at rest, to within the solver's residual. */
+#define LEAVING_SPEED 0.005
 
 /* A point of a turning body moves along a chord in a move. What rides on it has to as well, or it creeps outward. */
 static spatial kinematic_velocity(const step_island *island, uint32_t body, vec3 point) {
@@ -91,29 +93,30 @@ static void set_frame(manifold *contact) {
     contact->bitangent = cross(deepest(contact)->normal, contact->tangent);
 }
 
-/* A bounce turns round the speed of this moment, and then falls for the rest of the substep. A
- * point that is not there yet is left for the sweep, because holding it back would spoil that. */
-static void set_bounce(const step_island *island, manifold *contact, uint32_t row, double restitution, double fall,
-                       block *rows) {
-    double leaving = restitution * contact->approach[row] + fall;
-    if (contact->approach[row] < IMPACT_SPEED || leaving <= 0) {
-        return;
-    }
-    if (contact->patch.points[row].separation > island->model->settings.linear_error) {
+/* An impact takes no time, so only what touches has a part in it. A point that is already leaving has none either: to
+ * stop it would take work, which is how a ball in a groove would gain height. */
+static void set_impact_row(const row_set *set, manifold *contact, uint32_t row, double restitution, block *rows) {
+    double approach = contact->approach[row];
+    bool touches = contact->patch.points[row].separation <= set->island->model->settings.linear_error;
+    contact->rebound[row] = approach >= IMPACT_SPEED ? set->rebound_share * restitution * approach : 0;
+    rows->excess.at[row] = touches && approach >= -LEAVING_SPEED ? (float)(-approach - contact->rebound[row]) : ROW_OFF;
+}
+
+/* A point that is to bounce asks for an impact if it touches. If it is not there yet, it is left for the sweep, as to
+ * slow it now would spoil the bounce. */
+static void await_bounce(row_set *set, const manifold *contact, uint32_t row, block *rows) {
+    if (contact->patch.points[row].separation <= set->island->model->settings.linear_error) {
+        set->wants_impact = true;
+    } else if (!set->island->coarse) {
         rows->excess.at[row] = ROW_OFF;
-        return;
     }
-    rows->excess.at[row] = (float)(fall - contact->approach[row] - leaving);
-    rows->push[row] -= (float)leaving;
-    rows->alarm[row] -= (float)leaving;
-    contact->bounces = true;
 }
 
 static void set_points(row_set *set, manifold *contact, const relative_motion *motion, double restitution,
                        block *filled, row_wrenches *rows) {
     double inverse_length = 1 / (contact->length + 1e-12);
     filled->point_count = contact->patch.count;
-    contact->bounces = false;
+
     for (uint32_t row = 0; row < contact->patch.count; row++) {
         const gap *point = &contact->patch.points[row];
         vec3 offset = sub(point->point, contact->anchor);
@@ -132,8 +135,10 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
                                  chi_lift_speed(set->island, set->island->model->parts[contact->part].assembly));
             filled->push[row] = filled->alarm[row] = (float)most(speed, filled->push[row]);
         }
-        if (restitution > 0) {
-            set_bounce(set->island, contact, row, restitution, fall, filled);
+        if (set->impact) {
+            set_impact_row(set, contact, row, restitution, filled);
+        } else if (restitution > 0 && contact->approach[row] >= IMPACT_SPEED) {
+            await_bounce(set, contact, row, filled);
         }
     }
 }
@@ -260,6 +265,11 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
     chi_material material = combine_materials(island->model, contact->part, contact->material);
     set_frame(contact);
     relative_motion motion = set_sides(set, contact, &rows);
+    if (set->impact) {
+        /* It meets the velocities of this moment, without the fall that is still to come. */
+        motion.velocity.linear = add_scaled(motion.velocity.linear, motion.acceleration, -island->left);
+        motion.acceleration = ZERO;
+    }
     set_points(set, contact, &motion, material.restitution, opened, &rows);
     set_friction(island, contact, motion.velocity, material.rolling_resistance > 0, opened, &rows);
     opened->friction.coefficient = material.friction;

@@ -16,8 +16,11 @@ typedef struct row_set {
     step_island *island;
     uint32_t block_count, segment_count;
     double inverse_move;
-    double riding_speed; /* m/s: the least of an assembly relative to a moving surface that it touches */
-    double approach;     /* m/s: the most by which any point has to be slowed */
+    double riding_speed;  /* m/s: the least of an assembly relative to a moving surface that it touches */
+    double approach;      /* m/s: the most by which any point has to be slowed */
+    bool impact;          /* the rows are those of a bounce, and not of the move */
+    double rebound_share; /* of each restitution, in that */
+    bool wants_impact;    /* a point that touches is to bounce */
 } row_set;
 
 /* Clears a new block and its rows. NULL, and reported, if there is no room. */

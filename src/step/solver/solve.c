@@ -1,6 +1,8 @@
 #include "step/solver/solve.h"
 
+#include "step/budget.h"
 #include "step/collide/manifold.h"
+#include "step/forces.h"
 #include "step/impulses.h"
 #include "step/joints/motors.h"
 #include "step/move.h"
@@ -9,6 +11,7 @@
 #include "step/solver/contact_rows.h"
 #include "step/solver/group.h"
 #include "step/solver/hinge_rows.h"
+#include "step/solver/restitution.h"
 #include "step/solver/rows.h"
 
 #define EACH_IN_GROUP(assembly, groups, leader)                                                                        \
@@ -16,6 +19,12 @@
 
 /* In allowed linear errors a substep: how exactly overlaps are pushed out. */
 #define PUSH_RESIDUAL 0.5
+
+/* One bounce can start another at the same instant: a ball takes 36 to come out of a groove of 5 degrees. Some never
+ * end (inelastic collapse), and those that are left are solved without restitution. */
+enum { MOST_IMPACTS = 48 };
+/* Tries at an impact that adds no energy, before it is solved without restitution. */
+enum { REBOUND_ATTEMPTS = 3 };
 
 static uint32_t group_leader(assembly_group *groups, uint32_t assembly) {
     while (groups[assembly].leader != assembly) {
@@ -117,7 +126,7 @@ static double residual_of(const row_set *set, uint32_t leader) {
                               most(set->riding_speed / RESIDUAL_FULL_SPEED, RESIDUAL_RIDING_SHARE));
     double share =
         most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_CRASH_SPEED - 0.5);
-    return island->model->settings.solver_residual * island->residual_share * share;
+    return island->model->settings.solver_residual * share;
 }
 
 static void take_change(step_island *island, uint32_t assembly) {
@@ -169,8 +178,7 @@ static double push_share(const step_island *island, uint32_t assembly, spatial p
 /* The push moves bodies along with their velocities, and so is swept, but it never adds to them. */
 static void push_apart(step_island *island, uint32_t leader, problem *task) {
     assembly_group *groups = island->step->groups;
-    task->tolerance =
-        (float)(PUSH_RESIDUAL * island->residual_share * island->model->settings.linear_error / island->duration);
+    task->tolerance = (float)(PUSH_RESIDUAL * island->model->settings.linear_error / island->duration);
     island->counts.iterations += CALL_KERNEL(island->model->avx2, chi_solve_push, task).iterations;
     EACH_IN_GROUP(assembly, groups, leader) {
         range links = island->model->assemblies[assembly].links;
@@ -186,33 +194,79 @@ static void push_apart(step_island *island, uint32_t leader, problem *task) {
     }
 }
 
-static void solve_group(step_island *island, uint32_t leader) {
-    assembly_group *groups = island->step->groups;
-    problem task = open_problem(island, leader);
-    row_set set = {island, 0, 0, 1 / island->move, HUGE_VALUE, 0};
-    for (manifold *contact = manifold_at(island, groups[leader].first_manifold); contact;
+/* A group's rows, and the problem that they make. */
+typedef struct group_solve {
+    row_set set;
+    problem task;
+    uint32_t leader;
+} group_solve;
+
+static void build_rows(group_solve *solve, step_island *island, bool impact, double rebound_share) {
+    const assembly_group *groups = island->step->groups;
+    solve->task = open_problem(island, solve->leader);
+    solve->set = (row_set){.island = island,
+                           .inverse_move = 1 / island->move,
+                           .riding_speed = HUGE_VALUE,
+                           .impact = impact,
+                           .rebound_share = rebound_share};
+    for (manifold *contact = manifold_at(island, groups[solve->leader].first_manifold); contact;
          contact = manifold_at(island, contact->next_in_group)) {
-        chi_add_contact_blocks(&set, contact);
+        chi_add_contact_blocks(&solve->set, contact);
     }
-    EACH_IN_GROUP(assembly, groups, leader) { chi_add_hinge_blocks(&set, assembly); }
-    task.block_count = set.block_count;
-    if (task.block_count == 0) {
-        EACH_IN_GROUP(assembly, groups, leader) { chi_cap_velocities(island, assembly); }
-        return;
-    }
-    task.tolerance = (float)residual_of(&set, leader);
-    solve_result result = CALL_KERNEL(island->model->avx2, chi_solve_velocities, &task);
+    EACH_IN_GROUP(assembly, groups, solve->leader) { chi_add_hinge_blocks(&solve->set, assembly); }
+    solve->task.block_count = solve->set.block_count;
+}
+
+static solve_result solve_rows(group_solve *solve) {
+    step_island *island = solve->set.island;
+    solve->task.tolerance = (float)residual_of(&solve->set, solve->leader);
+    solve_result result = CALL_KERNEL(island->model->avx2, chi_solve_velocities, &solve->task);
     island->counts.solves++;
     island->counts.iterations += result.iterations;
     island->counts.caps |= result.converged ? 0U : CHI_CAP_ITERATIONS;
-    read_blocks(&set);
-    EACH_IN_GROUP(assembly, groups, leader) {
+    return result;
+}
+
+static void apply_solution(const group_solve *solve) {
+    step_island *island = solve->set.island;
+    read_blocks(&solve->set);
+    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) {
         take_change(island, assembly);
         chi_change_velocities(island, assembly);
     }
-    /* In a tangle, every push out of one overlap deepens another, which the sweep forbids. */
-    if (island->stalls < MOST_STALLS && needs_push(&task)) {
-        push_apart(island, leader, &task);
+}
+
+/* One impact of all that touches, with as much of its restitution as adds no energy. */
+static void bounce(group_solve *solve, step_island *island) {
+    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) { chi_resume_fall(island, assembly); }
+    double share = 1;
+    for (uint32_t attempt = 1;; attempt++) {
+        build_rows(solve, island, true, share);
+        solve_rows(solve);
+        double passive = chi_passive_rebound(&solve->set, &solve->task);
+        if (passive == 1 || share == 0) {
+            break;
+        }
+        share = attempt < REBOUND_ATTEMPTS ? share * passive : 0;
+    }
+    apply_solution(solve);
+}
+
+static void solve_group(step_island *island, uint32_t leader) {
+    group_solve solve = {.leader = leader};
+    build_rows(&solve, island, false, 0);
+    for (uint32_t i = 0; solve.set.wants_impact && i < MOST_IMPACTS && work_left(island); i++) {
+        bounce(&solve, island);
+        build_rows(&solve, island, false, 0);
+    }
+    if (solve.task.block_count == 0) {
+        EACH_IN_GROUP(assembly, island->step->groups, leader) { chi_cap_velocities(island, assembly); }
+        return;
+    }
+    solve_rows(&solve);
+    apply_solution(&solve);
+    if (needs_push(&solve.task)) {
+        push_apart(island, leader, &solve.task);
     }
 }
 
