@@ -7,11 +7,11 @@
 
 /* What was not given is CHI_NONE, or 0 for the residual. */
 typedef struct setting_arguments {
-    uint32_t ccd_policy, ccd_budget, substeps, iterations, contact_order;
+    uint32_t ccd_policy, ccd_budget, work_budget, substeps, iterations, contact_order;
     double residual;
 } setting_arguments;
 
-#define NO_SETTING_ARGUMENTS {CHI_NONE, CHI_NONE, CHI_NONE, CHI_NONE, CHI_NONE, 0}
+#define NO_SETTING_ARGUMENTS {CHI_NONE, CHI_NONE, CHI_NONE, CHI_NONE, CHI_NONE, CHI_NONE, 0}
 
 /* The rows for a command whose struct of arguments, `owner`, has a member `settings`. */
 /* clang-format off */
@@ -20,6 +20,8 @@ typedef struct setting_arguments {
      OPTION_COUNT, offsetof(owner, settings.ccd_policy), .most = 3},                                                   \
     {"--ccd-budget", "N", "the most hits that an island handles in a substep (default 64)",                            \
      OPTION_COUNT, offsetof(owner, settings.ccd_budget), .least = 1, .most = 4096},                                    \
+    {"--work-budget", "N", "the units of work in a frame for each enabled collider",                                   \
+     OPTION_COUNT, offsetof(owner, settings.work_budget), .least = 1, .most = 1000000},                                \
     {"--substeps", "N", "the least number of substeps in a frame",                                                     \
      OPTION_COUNT, offsetof(owner, settings.substeps), .least = 1, .most = 1024},                                      \
     {"--iterations", "N", "the most iterations in one solve",                                                          \

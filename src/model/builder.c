@@ -22,10 +22,7 @@ chi_builder *chi_builder_create(const chi_settings *settings, const chi_allocato
     }
     builder->memory = memory;
     builder->settings = chosen;
-    if (!chosen.work_budget) {
-        /* As a program leaves it that was written before the field had a name. */
-        builder->settings.work_budget = chi_default_settings().work_budget;
-    }
+    chi_complete_settings(&builder->settings);
     return builder;
 }
 

@@ -39,6 +39,10 @@ chi_magnet_def chi_default_magnet_def(void) {
     return (chi_magnet_def){.body = {CHI_NONE}, .strength = 1, .range = 0.1};
 }
 
+void chi_complete_settings(chi_settings *settings) {
+    settings->work_budget = settings->work_budget ? settings->work_budget : chi_default_settings().work_budget;
+}
+
 chi_status chi_check_settings(const chi_settings *settings, chi_error *error) {
     CHI_TRY(CHECK_RESERVED(settings, error));
     CHI_TRY(chi_check_length("gravity", settings->gravity, MAX_GRAVITY, error));

@@ -4,6 +4,9 @@
 
 #include "chicane/model.h"
 
+/* Gives its default to a field that is 0, as a program leaves it that was written before the field had a name. */
+void chi_complete_settings(chi_settings *settings);
+
 chi_status chi_check_settings(const chi_settings *settings, chi_error *error);
 chi_status chi_check_material(const chi_material *material, chi_error *error);
 chi_status chi_check_motor(const chi_motor *motor, chi_error *error);

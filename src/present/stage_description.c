@@ -5,31 +5,42 @@
 #include "world/snapshot/tables.h"
 
 static const char magic[4] = {'C', 'H', 'S', 'T'};
-enum { DESCRIPTION_VERSION = 1, CID_LENGTH = CHI_CID_SIZE - 1 };
+enum { DESCRIPTION_VERSION = 2, CID_LENGTH = CHI_CID_SIZE - 1 };
 
-/* The settings are stored as in a snapshot. */
-static void write_settings(byte_writer *writer, const chi_settings *settings) {
-    uint8_t *space = write_space(writer, SETTINGS_SIZE);
-    if (space) {
-        record_convert(&chi_settings_layout, space, settings);
-    }
+/* The lowest that can hold them, so that a client which knows only version 1 can join any race that it could before. */
+static uint32_t version_for(const chi_settings *settings) {
+    return settings->work_budget == chi_default_settings().work_budget ? 1 : DESCRIPTION_VERSION;
 }
 
-static void read_settings(byte_reader *reader, chi_settings *settings) {
-    const uint8_t *span = read_span(reader, SETTINGS_SIZE);
+static size_t settings_size(uint32_t version) { return version == 1 ? SETTINGS_SIZE_1 : SETTINGS_SIZE; }
+
+/* The settings are stored as in a snapshot of that version. */
+static void write_settings(byte_writer *writer, const chi_settings *settings, uint32_t version) {
+    uint8_t stored[SETTINGS_SIZE];
+    record_convert(&chi_settings_layout, stored, settings);
+    write_raw(writer, stored, settings_size(version));
+}
+
+/* Those that the version lacks are left as they are. */
+static void read_settings(byte_reader *reader, chi_settings *settings, uint32_t version) {
+    const uint8_t *span = read_span(reader, settings_size(version));
     if (span) {
-        record_convert(&chi_settings_layout, settings, span);
+        uint8_t stored[SETTINGS_SIZE];
+        record_convert(&chi_settings_layout, stored, settings);
+        memcpy(stored, span, settings_size(version));
+        record_convert(&chi_settings_layout, settings, stored);
     }
 }
 
 void chi_write_stage_description(byte_writer *writer, const chi_race_def *def) {
+    uint32_t version = version_for(&def->settings);
     write_raw(writer, magic, sizeof magic);
-    write_u32(writer, DESCRIPTION_VERSION);
+    write_u32(writer, version);
     write_raw(writer, def->track->info.cid, CID_LENGTH);
     write_u32(writer, def->lap_count);
     write_double(writer, def->top_speed);
     write_u32(writer, def->seed);
-    write_settings(writer, &def->settings);
+    write_settings(writer, &def->settings, version);
     write_u8(writer, (uint8_t)def->car_count);
     for (uint32_t i = 0; i < def->car_count; i++) {
         size_t size = chi_car_encoded_size(def->cars[i]);
@@ -45,15 +56,16 @@ static chi_status refuse_cut(chi_error *error) {
     return chi_fail(error, CHI_ERROR_FORMAT, "the stage's description is cut short");
 }
 
-static chi_status read_heading(byte_reader *reader, const chi_track *track, chi_error *error) {
+static chi_status read_heading(byte_reader *reader, const chi_track *track, uint32_t *version, chi_error *error) {
     const uint8_t *start = read_span(reader, sizeof magic);
     if (!start || memcmp(start, magic, sizeof magic) != 0) {
         return chi_fail(error, CHI_ERROR_FORMAT, "these bytes are not a stage's description");
     }
-    uint32_t version = read_u32(reader);
-    if (!reader->failed && version != DESCRIPTION_VERSION) {
-        return chi_fail(error, CHI_ERROR_VERSION, "the stage's description has version %u, and this release reads %u",
-                        version, (unsigned)DESCRIPTION_VERSION);
+    *version = read_u32(reader);
+    if (!reader->failed && (*version < 1 || *version > DESCRIPTION_VERSION)) {
+        return chi_fail(error, CHI_ERROR_VERSION,
+                        "the stage's description has version %u, and this release reads 1 to %u", *version,
+                        (unsigned)DESCRIPTION_VERSION);
     }
     const uint8_t *cid = read_span(reader, CID_LENGTH);
     if (!cid) {
@@ -67,13 +79,14 @@ static chi_status read_heading(byte_reader *reader, const chi_track *track, chi_
 
 chi_status chi_read_stage_description(byte_reader *reader, const chi_track *track, chi_race_def *def,
                                       chi_car *cars[CHI_MAX_CARS], const chi_allocator *allocator, chi_error *error) {
-    CHI_TRY(read_heading(reader, track, error));
+    uint32_t version = 0;
+    CHI_TRY(read_heading(reader, track, &version, error));
     *def = chi_default_race_def();
     def->track = track;
     def->lap_count = read_u32(reader);
     def->top_speed = read_double(reader);
     def->seed = read_u32(reader);
-    read_settings(reader, &def->settings);
+    read_settings(reader, &def->settings, version);
     def->car_count = read_u8(reader);
     if (def->car_count > CHI_MAX_CARS) {
         return chi_fail(error, CHI_ERROR_FORMAT, "the stage's description has %u cars", def->car_count);

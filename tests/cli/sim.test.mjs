@@ -63,7 +63,8 @@ test('a snapshot saved natively resumes in WebAssembly, and the reverse', () => 
     const resumed = sim([HEAP, '--frames', '60', '--resume', snapshot], resumer);
     assert.deepEqual([resumed.frames, resumed.hash], [35, hash]);
   }
-  assertFails(['sim', HEAP, '--resume', snapshot, '--ccd-budget', '2'], 1, snapshot, 'budget');
+  assertFails(['sim', HEAP, '--resume', snapshot, '--ccd-budget', '2'], 1, snapshot, 'ccd_budget');
+  assertFails(['sim', HEAP, '--resume', snapshot, '--work-budget', '7'], 1, snapshot, 'work_budget');
 });
 
 test('a missing, cut, wrong or huge file is refused by name', () => {

@@ -1,51 +1,20 @@
 /* What an earlier release wrote must still play. To write the samples of a version that is not yet released:
  *     CHICANE_WRITE_SAMPLES=1 build/release/test_stored_samples */
 #include "present/recording.h"
+#include "race/state.h"
 #include "support/expect.h"
+#include "support/files.h"
 #include "support/show.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define SAMPLE CHICANE_SOURCE_DIR "/tests/samples/recordings/version-1"
 
-/* Past a key frame. */
+#define STAGE_SAMPLE CHICANE_SOURCE_DIR "/tests/samples/recordings/version-2.stage"
+
+/* The samples of version 1 are a recording that goes past a key frame; its wire messages, each after its size; and the
+ * last frame's opacities and poses, from the race. */
 enum { FRAMES = 130, POSE_FIELDS = 8 };
-
-static void write_file(const char *path, blob contents) {
-    FILE *stream = fopen(path, "wb");
-    require(stream && fwrite(contents.bytes, 1, contents.size, stream) == contents.size && fclose(stream) == 0);
-    free(contents.bytes);
-}
-
-/* The recording; its wire messages, each after its size; and the last frame's opacities and poses, from the race. */
-static void write_samples(void) {
-    show run = show_start(2, CHI_DEBRIS_PHYSICAL);
-    blob file = show_record(&run, FRAMES);
-    chi_recording *recording = chi_recording_open(file.bytes, file.size, NULL, NULL);
-    require(recording);
-    blob wire = {0};
-    for (uint32_t number = 0; number <= FRAMES; number++) {
-        recorded_frame frame = chi_recording_frame(recording, number);
-        blob_append(&wire, (uint8_t[]){(uint8_t)frame.message_size, (uint8_t)(frame.message_size >> 8U)}, 2);
-        blob_append(&wire, frame.message, frame.message_size);
-    }
-    blob poses = {0};
-    chi_render_view view = chi_render_frame_get_view(run.frame);
-    for (uint32_t i = 0; i < POSE_FIELDS * view.item_count; i++) {
-        uint32_t item = i / POSE_FIELDS;
-        uint32_t field = i % POSE_FIELDS;
-        char text[32];
-        snprintf(text, sizeof text, "%.15g%c", field ? view.poses[7 * item + field - 1] : view.opacities[item],
-                 field == POSE_FIELDS - 1 ? '\n' : ' ');
-        blob_append(&poses, text, strlen(text));
-    }
-    write_file(SAMPLE ".chr", file);
-    write_file(SAMPLE ".wire", wire);
-    write_file(SAMPLE ".txt", poses);
-    chi_recording_destroy(recording);
-    show_end(&run);
-}
 
 static void expect_last_picture(const chi_render_frame *frame) {
     chi_render_view view = chi_render_frame_get_view(frame);
@@ -79,10 +48,8 @@ static chi_recording *open_sample(void) {
 }
 
 TEST(the_recording_of_version_1_plays) {
-    if (getenv("CHICANE_WRITE_SAMPLES")) {
-        write_samples();
-    }
     chi_recording *recording = open_sample();
+    assert_int_equal(recording->stage->info.settings.work_budget, chi_default_settings().work_budget);
     require(recording->info.end == CHI_RECORDING_WHOLE && recording->info.last_frame == FRAMES);
     chi_render_frame *frame = chi_render_frame_create(recording->stage, NULL, NULL);
     expect_ok(chi_recording_seek(recording, FRAMES, frame, NULL, NULL));
@@ -107,4 +74,47 @@ TEST(the_wire_of_version_1_decodes) {
     chi_recording_destroy(recording);
 }
 
-RUN_TESTS(cmocka_unit_test(the_recording_of_version_1_plays), cmocka_unit_test(the_wire_of_version_1_decodes))
+static chi_stage *with_budget(const chi_stage *original, uint32_t work_budget) {
+    chi_race_def def = original->def;
+    def.settings.work_budget = work_budget;
+    chi_stage *stage = chi_stage_create(&def, NULL, NULL);
+    require(stage);
+    return stage;
+}
+
+TEST(the_default_budget_is_still_described_by_version_1) {
+    chi_recording *recording = open_sample();
+    const chi_stage_info *stored = &recording->stage->info;
+    const uint32_t budgets[] = {0, chi_default_settings().work_budget};
+    for (size_t i = 0; i < COUNT_OF(budgets); i++) {
+        chi_stage *stage = with_budget(recording->stage, budgets[i]);
+        assert_int_equal(stage->info.description_size, stored->description_size);
+        assert_memory_equal(stage->info.description, stored->description, stored->description_size);
+        chi_stage_destroy(stage);
+    }
+    chi_recording_destroy(recording);
+}
+
+TEST(the_description_of_version_2_opens) {
+    enum { BUDGET = 54321 };
+    chi_recording *recording = open_sample();
+    chi_stage *made = with_budget(recording->stage, BUDGET);
+    if (getenv("CHICANE_WRITE_SAMPLES")) {
+        write_test_file(STAGE_SAMPLE, made->info.description, made->info.description_size);
+    }
+    blob file = blob_from_file(STAGE_SAMPLE);
+    chi_stage *stored = chi_stage_open(recording->track, file.bytes, file.size, NULL, NULL);
+    require(stored && file.bytes[4] == 2 && stored->digest == made->digest);
+    chi_race *race = chi_stage_create_race(stored, NULL, NULL, NULL);
+    require(race);
+    assert_int_equal(chi_model_get_info(race->plan->model).settings.work_budget, BUDGET);
+    chi_race_destroy(race);
+    chi_stage_destroy(stored);
+    chi_stage_destroy(made);
+    free(file.bytes);
+    chi_recording_destroy(recording);
+}
+
+RUN_TESTS(cmocka_unit_test(the_recording_of_version_1_plays), cmocka_unit_test(the_wire_of_version_1_decodes),
+          cmocka_unit_test(the_default_budget_is_still_described_by_version_1),
+          cmocka_unit_test(the_description_of_version_2_opens))

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define SAMPLE "tests/samples/races/version-1.snapshot"
+#define SAMPLE_WITH_WORLD_2 "tests/samples/races/version-1-world-2.snapshot"
 
 static const chi_input ATTACK = {.throttle = 255, .fire = CHI_FIRE_LAUNCHER};
 
@@ -152,7 +153,7 @@ YARD_TEST(fragments_that_have_faded_take_no_room) {
     assert_in_range(place->saved[1].size, 1, place->saved[0].size + 64);
 }
 
-/* CHICANE_WRITE_SAMPLES=1 build/release/test_race_snapshot writes it afresh. */
+/* CHICANE_WRITE_SAMPLES=1 build/release/test_race_snapshot writes the newest afresh. */
 YARD_TEST(the_stored_sample_upgrades) {
     use_track(place, "tests/samples/tracks/version-1.glb");
     place->def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
@@ -165,20 +166,21 @@ YARD_TEST(the_stored_sample_upgrades) {
         yard_drive(place, FULL_THROTTLE, 10);
         yard_throw(place, position, (vec3){1, 2, 3});
         expect_ok(yard_save(place, &place->saved[0]));
-        FILE *file = fopen(SAMPLE, "wb");
-        require(file && fwrite(place->saved[0].bytes, place->saved[0].size, 1, file) == 1 && fclose(file) == 0);
+        write_test_file(SAMPLE_WITH_WORLD_2, place->saved[0].bytes, place->saved[0].size);
         expect_ok(yard_start(place));
     }
-    size_t size = 0;
-    void *bytes = read_test_file(SAMPLE, &size);
-    if (chi_race_upgrade(place->race, bytes, size, place->error) != CHI_OK) {
-        fail_msg("%s", place->error->message);
+    for (int world_version = 1; world_version <= 2; world_version++) {
+        size_t size = 0;
+        void *bytes = read_test_file(world_version == 1 ? SAMPLE : SAMPLE_WITH_WORLD_2, &size);
+        if (chi_race_upgrade(place->race, bytes, size, place->error) != CHI_OK) {
+            fail_msg("%s", place->error->message);
+        }
+        free(bytes);
+        assert_int_equal(chi_race_get_info(place->race).frame, 20);
+        assert_true(yard_entity(place, entity).break_frame == 10 && yard_fragment(place, entity, 1).active);
+        expect_vector(yard_chassis(place).position, position, 0.01);
+        expect_vector(yard_chassis(place).velocity, ((vec3){1, 2, 3}), 1e-6);
     }
-    free(bytes);
-    assert_int_equal(chi_race_get_info(place->race).frame, 20);
-    assert_true(yard_entity(place, entity).break_frame == 10 && yard_fragment(place, entity, 1).active);
-    expect_vector(yard_chassis(place).position, position, 0.01);
-    expect_vector(yard_chassis(place).velocity, ((vec3){1, 2, 3}), 1e-6);
 }
 
 YARD_TEST(a_buffer_that_is_too_small_is_told_the_size) {

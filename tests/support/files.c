@@ -16,3 +16,8 @@ void *read_test_file(const char *path, size_t *size) {
     fclose(stream);
     return bytes;
 }
+
+void write_test_file(const char *path, const void *bytes, size_t size) {
+    FILE *stream = fopen(path, "wb");
+    require(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
+}

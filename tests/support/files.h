@@ -7,4 +7,6 @@
 /* Fails the test if it cannot. The caller frees the bytes; a zero byte, which `size` does not count, follows them. */
 void *read_test_file(const char *path, size_t *size);
 
+void write_test_file(const char *path, const void *bytes, size_t size);
+
 #endif

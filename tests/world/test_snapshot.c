@@ -1,14 +1,14 @@
 #include "base/hash.h"
+#include "support/files.h"
 #include "support/yard.h"
 #include "world/snapshot/tables.h"
 #include "world/world.h"
 
 #include "chicane/snapshot.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-#define SAMPLE "tests/samples/world-snapshot-1.bin"
+#define SAMPLE(version) "tests/samples/world-snapshot-" #version ".bin"
 
 enum { ROOM = 32768, PHYSICS_VERSION_AT = 21 };
 
@@ -181,6 +181,7 @@ TEST(another_setting_is_refused_by_name) {
     expect_named(linear_error, 0.0001);
     expect_named(ccd_policy, CHI_CCD_CORE);
     expect_named(ccd_budget, 2);
+    expect_named(work_budget, 7);
     expect_named(contact_order, CHI_CONTACTS_IN_TURN);
     expect_named(debris_mode, CHI_DEBRIS_PHYSICAL);
 }
@@ -293,22 +294,39 @@ TEST(one_bit_is_traced_to_its_body_and_field) {
     rig_close(&place.scene);
 }
 
-/* Run with CHICANE_WRITE_SAMPLES set to write the sample of the present format. */
-TEST(the_stored_sample_opens) {
+static void expect_sample_opens(const char *path) {
     yard place = busy_yard();
-    snapshot sample = save(place.scene.world);
-    bool writes = getenv("CHICANE_WRITE_SAMPLES");
-    FILE *file = fopen(SAMPLE, writes ? "wb" : "rb");
-    require(file);
-    sample.size = writes ? fwrite(sample.bytes, 1, sample.size, file) : fread(sample.bytes, 1, ROOM, file);
-    assert_int_equal(fclose(file), 0);
+    size_t size = 0;
+    void *sample = read_test_file(path, &size);
     yard_run(&place, place.scene.world, 10);
-    expect_ok(chi_world_upgrade(place.scene.world, sample.bytes, sample.size, NULL));
+    expect_ok(chi_world_upgrade(place.scene.world, sample, size, NULL));
+    free(sample);
     assert_int_equal(chi_world_frame(place.scene.world), 35);
     expect_near(rig_body(&place.scene, place.pusher).position.x, -0.03 + 0.2 * 35 * FRAME_TIME, 1e-6);
     assert_true(rig_body(&place.scene, place.ball).enabled);
     assert_int_equal(rig_hinge(&place.scene, place.car.axles[0]).motor.mode, CHI_MOTOR_OFF);
     expect_near(rig_hinge(&place.scene, place.car.axles[1]).motor.target, 1 / WHEEL_RADIUS, 1e-9);
+    rig_close(&place.scene);
+}
+
+/* Run with CHICANE_WRITE_SAMPLES set to write the sample of the present format. */
+TEST(the_stored_samples_open) {
+    if (getenv("CHICANE_WRITE_SAMPLES")) {
+        yard place = busy_yard();
+        snapshot sample = save(place.scene.world);
+        write_test_file(SAMPLE(2), sample.bytes, sample.size);
+        rig_close(&place.scene);
+    }
+    expect_sample_opens(SAMPLE(1));
+    expect_sample_opens(SAMPLE(2));
+}
+
+TEST(version_1_needs_an_upgrade) {
+    yard place = busy_yard();
+    size_t size = 0;
+    void *sample = read_test_file(SAMPLE(1), &size);
+    expect_refused(place.scene.world, sample, size, CHI_ERROR_VERSION, "needs an upgrade");
+    free(sample);
     rig_close(&place.scene);
 }
 
@@ -318,4 +336,5 @@ RUN_TESTS(cmocka_unit_test(the_listed_fields_fill_their_records),
           cmocka_unit_test(any_cut_or_flipped_bit_is_refused), cmocka_unit_test(another_setting_is_refused_by_name),
           cmocka_unit_test(another_model_is_refused), cmocka_unit_test(another_physics_version_needs_an_upgrade),
           cmocka_unit_test(impossible_values_are_refused_by_name),
-          cmocka_unit_test(one_bit_is_traced_to_its_body_and_field), cmocka_unit_test(the_stored_sample_opens))
+          cmocka_unit_test(one_bit_is_traced_to_its_body_and_field), cmocka_unit_test(the_stored_samples_open),
+          cmocka_unit_test(version_1_needs_an_upgrade))

@@ -51,6 +51,7 @@ static const json_field SETTINGS[] = {
     {"linear_error", FIELD_NUMBER, AT(chi_settings, linear_error)},
     {"ccd_policy", FIELD_COUNT, AT(chi_settings, ccd_policy)},
     {"ccd_budget", FIELD_COUNT, AT(chi_settings, ccd_budget)},
+    {"work_budget", FIELD_COUNT, AT(chi_settings, work_budget)},
     {"contact_order", FIELD_COUNT, AT(chi_settings, contact_order)},
     {"debris_mode", FIELD_WORD, AT(chi_settings, debris_mode), .words = DEBRIS_WORDS},
 };

@@ -7,7 +7,7 @@
 #define MAGIC "CHIWORLD"
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     MAGIC_SIZE = sizeof MAGIC - 1,
     SIZE_OFFSET = MAGIC_SIZE + 4,
     ENVELOPE_SIZE = SIZE_OFFSET + 8
@@ -45,8 +45,8 @@ static chi_status check_envelope(const uint8_t *bytes, size_t size, snapshot_sou
         return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot is cut short: it has only %zu bytes", size);
     }
     uint32_t version = (uint32_t)load_little(bytes + MAGIC_SIZE, 4);
-    if (version != FORMAT_VERSION) {
-        return chi_fail(error, CHI_ERROR_VERSION, "the snapshot has format version %u, and this release reads %d",
+    if (version < 1 || version > FORMAT_VERSION) {
+        return chi_fail(error, CHI_ERROR_VERSION, "the snapshot has format version %u, and this release reads 1 to %d",
                         version, FORMAT_VERSION);
     }
     uint64_t stated = load_little(bytes + SIZE_OFFSET, 8);
@@ -80,7 +80,8 @@ chi_status chi_snapshot_open(const chi_model *model, const void *bytes, size_t s
     uint8_t length = read_u8(&reader);
     const char *physics = (const char *)read_span(&reader, length);
     const uint8_t *digest = read_span(&reader, sizeof model->digest);
-    const uint8_t *settings = read_span(&reader, chi_settings_layout.size);
+    uint32_t version = (uint32_t)load_little((const uint8_t *)bytes + MAGIC_SIZE, 4);
+    const uint8_t *settings = read_span(&reader, version == 1 ? SETTINGS_SIZE_1 : SETTINGS_SIZE);
     if (!physics || !digest || !settings) {
         return chi_fail(error, CHI_ERROR_FORMAT, "the snapshot's header is cut short");
     }
@@ -91,8 +92,13 @@ chi_status chi_snapshot_open(const chi_model *model, const void *bytes, size_t s
                         "the snapshot needs an upgrade: its physics version is \"%.*s\", not \"%s\"", length, physics,
                         ours);
     }
+    if (version != FORMAT_VERSION && source < SNAPSHOT_OLDER) {
+        return chi_fail(error, CHI_ERROR_VERSION, "the snapshot needs an upgrade: its format version is %u, not %d",
+                        version, FORMAT_VERSION);
+    }
+    bool current = same_physics && version == FORMAT_VERSION;
     /* Contacts are one solver's memory and mean nothing to another. The next step finds them again. */
-    *result = (opened_snapshot){reader, same_physics ? TABLE_COUNT : TABLE_CONTACTS};
+    *result = (opened_snapshot){reader, current ? TABLE_COUNT : TABLE_CONTACTS};
     if (memcmp(digest, model->digest, sizeof model->digest) != 0) {
         if (source != SNAPSHOT_REBUILT) {
             return chi_fail(error, CHI_ERROR_MISMATCH, "the snapshot is of another model: its digest differs");
@@ -100,5 +106,5 @@ chi_status chi_snapshot_open(const chi_model *model, const void *bytes, size_t s
         result->end = TABLE_OVERLAPS; /* the rest name colliders, whose ids have changed */
     }
     /* Another physics version may have had other defaults. */
-    return same_physics ? check_settings(model, settings, error) : CHI_OK;
+    return current ? check_settings(model, settings, error) : CHI_OK;
 }

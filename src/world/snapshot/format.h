@@ -5,7 +5,9 @@
  *   each table of tables.h: its entries, and a zero byte
  *   the XXH3 of all that (u64)
  *
- * An entry is a varint, one more than the distance from the last entry's row, and then a record. */
+ * An entry is a varint, one more than the distance from the last entry's row, and then a record.
+ *
+ * Version 1 has no work budget among its settings. It is only read by an upgrade, which keeps the model's own. */
 #ifndef CHI_WORLD_SNAPSHOT_FORMAT_H
 #define CHI_WORLD_SNAPSHOT_FORMAT_H
 

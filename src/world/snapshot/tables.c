@@ -81,11 +81,12 @@ static const record_field settings_fields[] = {
     SETTING(ccd_budget, SCALAR_U32, 1),
     SETTING(contact_order, SCALAR_U32, 1),
     SETTING(debris_mode, SCALAR_U32, 1),
+    SETTING(work_budget, SCALAR_U32, 1),
 };
 
 _Static_assert(sizeof(bool) == 1 && sizeof(chi_motor_mode) == 4, "a record is stored as it lies in memory");
 _Static_assert(sizeof(root_state) == 104 && sizeof(hinge_state) <= 48 && sizeof(load_state) == 48 &&
-                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && SETTINGS_SIZE == 72,
+                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && SETTINGS_SIZE == 76,
                "list the new field here, and give the formats that store it a new version");
 
 #define LAYOUT(fields, size) {fields, COUNT_OF(fields), size}

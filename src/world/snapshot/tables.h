@@ -25,7 +25,11 @@ typedef struct record_layout {
     size_t size;
 } record_layout;
 
-enum { MAX_RECORD_SIZE = sizeof(root_state), SETTINGS_SIZE = offsetof(chi_settings, work_budget) };
+enum {
+    MAX_RECORD_SIZE = sizeof(root_state),
+    SETTINGS_SIZE = offsetof(chi_settings, work_budget) + sizeof(uint32_t),
+    SETTINGS_SIZE_1 = offsetof(chi_settings, work_budget) /* in version 1 of the formats, which end before it */
+};
 
 /* In the order in which they are stored. Contacts are last, as an upgrade does not read them. */
 typedef enum table_id {
