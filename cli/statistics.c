@@ -37,6 +37,7 @@ chi_status cli_statistics_add(run_statistics *statistics, double step_us, const 
     statistics->stops += output->stops;
     statistics->solves += output->solves;
     statistics->iterations += output->iterations;
+    statistics->most_work = output->work > statistics->most_work ? output->work : statistics->most_work;
     statistics->caps |= output->caps;
     statistics->lost_time += output->lost_time;
     if (output->deepest_sink > statistics->deepest_sink) {
@@ -140,6 +141,7 @@ void cli_statistics_report(run_statistics *statistics, uint64_t hash, report *ou
     cli_report_number(out, "deepest_sink_m", statistics->deepest_sink);
     cli_report_count(out, "solves", statistics->solves);
     cli_report_count(out, "iterations", statistics->iterations);
+    cli_report_count(out, "work_max", statistics->most_work);
     cli_report_array(out, "caps");
     for (size_t i = 0; i < COUNT_OF(CAPS); i++) {
         if (statistics->caps & (uint32_t)CAPS[i].bit) {

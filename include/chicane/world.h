@@ -72,7 +72,8 @@ typedef struct chi_step_output {
     double lost_time;            /* s, summed over those stops */
     double deepest_sink;         /* m: the deepest contact that was solved */
     uint32_t solves, iterations; /* diagnostics: what they count may change with any release */
-    uint64_t reserved[4];
+    uint64_t work;               /* the units that `work_budget` bounds */
+    uint64_t reserved[3];
 } chi_step_output;
 
 /* Advances one frame. */

@@ -24,6 +24,12 @@ static inline double core_clearance(const convex *shape, double limit) {
     return least(limit, shape->inradius - shape->core_radius);
 }
 
+/* Scales the work of a search between two simple shapes to these, whose hulls are read corner by corner. */
+static inline uint32_t support_work(const convex *a, const convex *b, uint32_t simple) {
+    enum { SIMPLE_CORNERS = 16 };
+    return simple + simple * (a->hull.vertex_count + b->hull.vertex_count) / SIMPLE_CORNERS;
+}
+
 double chi_convex_volume(const convex *shape);
 
 /* About the centroid, per kilogram. */

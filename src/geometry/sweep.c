@@ -20,6 +20,15 @@ typedef struct moment {
     transform a, b;
 } moment;
 
+/* In units of work, for simple shapes: one separation along an axis, one pose on the way, and one distance. */
+enum { AXIS_WORK = 2, POSE_WORK = 3, DISTANCE_WORK = 12 };
+
+static void count_work(const sweep *moving, uint32_t work) {
+    if (moving->work) {
+        *moving->work += work;
+    }
+}
+
 transform chi_mover_at(const mover *moving, double time, double duration) {
     if (time <= 0 || moving->start == moving->end) {
         return *moving->start;
@@ -34,6 +43,7 @@ transform chi_mover_at(const mover *moving, double time, double duration) {
 }
 
 static void visit(const sweep *moving, double time, moment *result) {
+    count_work(moving, time > 0 && time < moving->duration ? POSE_WORK : 0);
     result->time = time;
     result->a = chi_mover_at(&moving->a, time, moving->duration);
     result->b = chi_mover_at(&moving->b, time, moving->duration);
@@ -44,6 +54,7 @@ static vec3 carry_axis(const sweep *moving, vec3 axis, const moment *from, const
 }
 
 static double separation_at(const sweep *moving, const moment *at, vec3 axis) {
+    count_work(moving, support_work(moving->a.shape, moving->b.shape, AXIS_WORK));
     return separation_along((solid){moving->a.shape, &at->a}, (solid){moving->b.shape, &at->b}, axis);
 }
 
@@ -90,6 +101,7 @@ static double try_fixed_axis(const sweep *moving, double level, double end, prog
 static void measure(const sweep *moving, progress *state) {
     solid a = {moving->a.shape, &state->now.a};
     solid b = {moving->b.shape, &state->now.b};
+    count_work(moving, support_work(a.shape, b.shape, DISTANCE_WORK));
     state->gap = chi_distance(a, b, state->gap.normal, HUGE_VALUE);
     state->exact = true;
 }

@@ -21,6 +21,7 @@ typedef struct sweep {
     /* Whether that is as seen from b, or from the world. The first suits a large b that turns. */
     bool in_frame_of_b;
     double tolerance; /* m, above GAP_PRECISION */
+    uint64_t *work;   /* if not NULL, it grows by about one for each 100 instructions */
 } sweep;
 
 typedef struct sweep_hit {

@@ -14,7 +14,7 @@ chi_settings chi_default_settings(void) {
                           .ccd_budget = 64,
                           .contact_order = CHI_CONTACTS_AS_BLOCK,
                           .debris_mode = CHI_DEBRIS_VISUAL,
-                          .work_budget = 200};
+                          .work_budget = 100};
 }
 
 chi_body_def chi_default_body_def(void) {

@@ -177,6 +177,10 @@ static inline uint32_t triangle_material(const chi_model *model, const mesh_tria
     return model->colliders[triangle->collider].material + triangle->region;
 }
 
+static inline uint32_t obstacle_collider(const model_obstacle *obstacle, uint32_t item) {
+    return obstacle->mesh ? obstacle->mesh->triangles[item].collider : obstacle->collider;
+}
+
 static inline void mesh_corners(const model_mesh *mesh, uint32_t triangle, vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         corners[i] = mesh->vertices[mesh->triangles[triangle].corners[i]];

@@ -130,7 +130,7 @@ const char *chi_audit_hits(const step_island *island) {
         if (found->time != HUGE_VALUE) {
             REQUIRE(found->time >= 0 && found->time <= island->move, "a hit lies within the move");
             REQUIRE(is_member(island, island->model->parts[found->part].assembly), "a hit stays within its island");
-            REQUIRE(is_unit(found->normal), "a hit's normal is a unit");
+            REQUIRE(is_unit(found->normal) || !is_settled(found), "a hit's normal is a unit");
         }
     }
     return NULL;

@@ -51,6 +51,7 @@ typedef struct step_context {
     uint32_t task_count;
     uint32_t substep;
     bool undisturbed; /* nothing has been moved, enabled or restored since the last step */
+    uint64_t weight;  /* of the assemblies that move: see budget.h */
     uint32_t enabled_count;
     uint32_t *enabled; /* the assemblies that take part in this frame */
 
@@ -68,6 +69,8 @@ typedef struct step_context {
     uint32_t *part_manifolds;
     struct assembly_hits *hits;
     struct assembly_group *groups;
+    struct assembly_restraint *restraints;
+    uint64_t *pair_work;
     struct motor_step *motors;     /* by link */
     struct link_balance *balances; /* by link */
     struct event_log *events;
@@ -77,6 +80,7 @@ typedef struct step_context {
 typedef struct step_counts {
     uint32_t caps, hits, stops, solves, iterations;
     double lost_time, deepest_sink;
+    uint64_t work;
 } step_counts;
 
 /* Assemblies that may meet in this substep. They share one clock, and stop together for a hit. */
@@ -95,10 +99,10 @@ typedef struct step_island {
     double left;                      /* s of that */
     double move;                      /* s: the length of the move being tried */
 
-    uint32_t stalls; /* hits in this substep that gained no time at all */
     bool first_move;
     bool coarse;              /* the move is to be made whole, whatever it hits: see ccd/coarse.h */
     uint64_t work, allowance; /* done so far, and granted: see budget.h */
+    uint64_t ration_end;      /* for the assembly that a pass is at */
     step_counts counts;
 } step_island;
 

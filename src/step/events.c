@@ -20,6 +20,15 @@ chi_event *chi_add_event(step_island *island, chi_event_type type, uint32_t coll
     return event;
 }
 
+void chi_report_crush(step_island *island, uint32_t collider, uint32_t other) {
+    uint32_t assembly = island->model->parts[island->model->colliders[collider].part].assembly;
+    island->counts.caps |= CHI_CAP_CRUSH;
+    if (!chi_add_event(island, CHI_EVENT_CRUSHED, collider, other, 0)) {
+        island->step->events->counts[assembly]--;
+        chi_add_event(island, CHI_EVENT_CRUSHED, collider, other, 0);
+    }
+}
+
 uint32_t chi_merge_events(const chi_model *model, event_log *log) {
     uint32_t count = 0;
     for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {

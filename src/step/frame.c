@@ -3,6 +3,7 @@
 #include "model/limits.h"
 #include "model/motion.h"
 #include "step/audit.h"
+#include "step/budget.h"
 #include "step/ccd/sensors.h"
 #include "step/collide/persistence.h"
 #include "step/events.h"
@@ -20,6 +21,7 @@ static void add_counts(step_counts *sum, const step_counts *more) {
     sum->stops += more->stops;
     sum->solves += more->solves;
     sum->iterations += more->iterations;
+    sum->work += more->work;
     sum->lost_time += more->lost_time;
     sum->deepest_sink = most(sum->deepest_sink, more->deepest_sink);
 }
@@ -56,6 +58,8 @@ static void begin_frame(step_context *step, step_island *between) {
         step->islands->along_x[i].index = step->enabled[i];
     }
     step->enabled_count = count;
+    step->weight = 0;
+    EACH_ENABLED(assembly, step) { step->weight += assembly_weight(&model->assemblies[assembly]); }
     step->undisturbed = true;
 }
 
@@ -119,6 +123,6 @@ chi_step_output chi_step_frame(step_context *step) {
     end_frame(step, &between);
     uint32_t event_count = chi_merge_events(step->model, step->events);
     const step_counts *sum = &between.counts;
-    return (chi_step_output){step->events->merged, event_count,       sum->caps,   sum->hits,       sum->stops,
-                             sum->lost_time,       sum->deepest_sink, sum->solves, sum->iterations, {0}};
+    return (chi_step_output){step->events->merged, event_count, sum->caps,       sum->hits, sum->stops, sum->lost_time,
+                             sum->deepest_sink,    sum->solves, sum->iterations, sum->work, {0}};
 }

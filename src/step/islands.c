@@ -30,6 +30,7 @@ static void open_envelope(step_context *step, uint32_t assembly) {
     space->box = bounds_around(add_scaled(space->centre, space->travel, 0.5), add(half, splat(space->margin)));
     space->leader = assembly;
     space->due = true;
+    space->counts.work = 0;
     space->stray = false;
 }
 

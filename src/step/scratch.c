@@ -1,5 +1,6 @@
 #include "step/scratch.h"
 
+#include "step/ccd/restraint.h"
 #include "step/collide/hit.h"
 #include "step/collide/internal_edges.h"
 #include "step/collide/manifold.h"
@@ -78,6 +79,8 @@ static void reserve_records(const chi_model *model, arena *memory, step_context 
     step->part_manifolds = ARENA_NEW(memory, uint32_t, model->part_count);
     step->hits = ARENA_NEW(memory, assembly_hits, model->assembly_count);
     step->groups = ARENA_NEW(memory, assembly_group, model->assembly_count);
+    step->restraints = ARENA_RESERVE(memory, assembly_restraint, model->assembly_count);
+    step->pair_work = ARENA_NEW(memory, uint64_t, model->assembly_count);
     step->motors = ARENA_NEW(memory, motor_step, model->link_count);
     step->balances = ARENA_NEW(memory, link_balance, model->reports_loads ? model->link_count : 0);
 }

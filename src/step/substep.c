@@ -2,7 +2,10 @@
 
 #include "base/trigonometry.h"
 #include "step/audit.h"
+#include "step/budget.h"
 #include "step/ccd/ccd.h"
+#include "step/ccd/coarse.h"
+#include "step/ccd/confirm.h"
 #include "step/ccd/look_ahead.h"
 #include "step/ccd/sensors.h"
 #include "step/collide/collide.h"
@@ -18,8 +21,14 @@
 #include "step/solver/group.h"
 #include "step/solver/solve.h"
 
+/* Passes that the island keeps in hand for its coarse move, and the most solves in that. */
+enum { RESERVED_PASSES = 2, COARSE_SOLVES = 4 };
+
 /* The time left, in equal moves that each turn no outline too far. */
 static double longest_move(const step_island *island, double time) {
+    if (island->coarse) {
+        return time;
+    }
     double fastest = 0;
     EACH_MEMBER(assembly, island) { fastest = most(fastest, chi_fastest_turn_rate(island, assembly)); }
     double moves = fastest * time / MOVE_ROTATION;
@@ -35,6 +44,14 @@ static void find_velocities(step_island *island) {
     VALIDATE(chi_audit_solution, island);
     EACH_MEMBER(assembly, island) { chi_remember_contacts(island, assembly); }
     island->move = longest_move(island, island->move);
+    island->first_move = false;
+}
+
+static double sweep_paths(step_island *island) {
+    VALIDATE(chi_audit_moves, island);
+    double first = chi_find_hits(island);
+    VALIDATE(chi_audit_hits, island);
+    return first;
 }
 
 static void predict_poses(step_island *island) {
@@ -76,32 +93,58 @@ static void correct_cut_fall(step_island *island, uint32_t assembly, double time
     *velocity = add_scaled(*velocity, then, work / (norm_squared(then) + work + 1e-30));
 }
 
-/* Makes as much of the next move as is safe. True if a hit cut it short. */
-static bool try_move(step_island *island) {
+/* Whether the island can pay for this many more passes like the one that began at `work_before`. */
+static bool can_repeat(const step_island *island, uint64_t work_before, uint32_t passes) {
+    return work_left(island) >= passes * (island->work - work_before);
+}
+
+/* Makes as much of the next move as is safe. Returns the chi_cap bit for which the rest has to be coarse, or 0. */
+static uint32_t move_exactly(step_island *island, uint32_t *hits) {
+    uint64_t work_before = island->work;
+    find_velocities(island);
     EACH_MEMBER(assembly, island) { chi_plan_move(island, assembly); }
     predict_poses(island);
-    VALIDATE(chi_audit_moves, island);
-    double first = chi_find_hits(island);
-    VALIDATE(chi_audit_hits, island);
-    bool was_hit = first <= island->move;
+    double first = sweep_paths(island);
+    uint32_t cap = can_repeat(island, work_before, RESERVED_PASSES) ? 0 : CHI_CAP_WORK_BUDGET;
     /* Velocities were solved for this move alone, unless it was to be the last. */
     EACH_MEMBER(assembly, island) { island->step->groups[assembly].unsolved = island->move < island->left; }
-    if (was_hit) {
-        chi_confirm_hits(island, first);
+    if (first <= island->move) {
+        island->counts.hits++;
+        cap |= ++*hits >= island->model->settings.ccd_budget ? CHI_CAP_CCD_BUDGET : 0U;
+        cap |= chi_confirm_hits(island, first, cap != 0) ? CHI_CAP_CCD_BUDGET : 0U;
         EACH_MEMBER(assembly, island) { correct_cut_fall(island, assembly, first); }
         island->move = first;
         predict_poses(island);
     }
     advance(island);
-    return was_hit;
+    return cap;
+}
+
+/* All the time that is left, in one move. What that would hit is solved across its gap, with no bounce, for as long as
+ * the island can afford; what still hits then is restrained. */
+static void move_coarsely(step_island *island) {
+    island->coarse = true;
+    for (uint32_t solves = 1;; solves++) {
+        uint64_t work_before = island->work;
+        find_velocities(island);
+        chi_plan_coarse_move(island);
+        if (sweep_paths(island) == HUGE_VALUE) {
+            break;
+        }
+        if (solves == COARSE_SOLVES || !can_repeat(island, work_before, 1)) {
+            chi_restrain(island);
+            break;
+        }
+        chi_confirm_hits(island, 0, true);
+    }
+    advance(island);
+    island->coarse = false;
 }
 
 static void run_substep(step_island *island) {
     island->left = island->duration;
 
-    island->stalls = 0;
     EACH_MEMBER(assembly, island) {
-
         island->step->groups[assembly].unsolved = true;
         island->step->moves[assembly].falling = true;
         island->step->hits[assembly].confirmed_count = 0;
@@ -109,20 +152,14 @@ static void run_substep(step_island *island) {
         chi_set_motors(island, assembly);
     }
     VALIDATE(chi_audit_poses, island);
-    uint32_t hits = 0;
-    for (island->first_move = true; island->left > 0; island->first_move = false) {
-        find_velocities(island);
-        if (!try_move(island)) {
-            continue;
-        }
-        island->counts.hits++;
-        island->stalls += island->move == 0;
-        if (++hits > island->model->settings.ccd_budget) {
-            island->counts.caps |= CHI_CAP_CCD_BUDGET;
-            island->counts.stops++;
-            island->counts.lost_time += island->left;
-            break;
-        }
+    island->first_move = true;
+    uint32_t cap = work_left(island) ? 0 : CHI_CAP_WORK_BUDGET;
+    for (uint32_t hits = 0; island->left > 0 && !cap;) {
+        cap = move_exactly(island, &hits);
+    }
+    if (island->left > 0) {
+        island->counts.caps |= cap;
+        move_coarsely(island);
     }
     EACH_MEMBER(assembly, island) { chi_close_balance(island, assembly); }
 }
@@ -132,7 +169,7 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
     island.members = step->islands->members + members.first;
     island.along_x = step->islands->members_along_x + members.first;
     island.member_count = members.count;
-    island.allowance = 100000;
+    island.allowance = island_allowance(&island);
     uint32_t substeps = island.model->settings.substeps;
     EACH_MEMBER(assembly, &island) {
         const model_assembly *plan = &island.model->assemblies[assembly];
@@ -140,6 +177,9 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
         chi_state_copy_assembly(island.model, assembly, step->backup, step->state);
         step->events->restarts[assembly] = step->events->counts[assembly];
         space->box = BOUNDS_EMPTY;
+        /* An island that runs again has already spent what its former leaders did. */
+        island.work += space->counts.work;
+        space->counts.work = 0;
         space->strayed = 0;
         space->turned = 0;
         for (uint32_t i = 0; plan->reports_loads && i < plan->links.count; i++) {
@@ -153,5 +193,6 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
         island.clock = division * island.duration;
         run_substep(&island);
     }
+    island.counts.work = island.work;
     island.step->envelopes[island.members[0]].counts = island.counts;
 }

@@ -42,8 +42,6 @@
 /* m: how far apart a pair is pushed when it first hits again in one substep, and when it keeps on doing so. */
 #define LEAST_LIFT 5e-5
 #define MOST_LIFT 8e-4
-/* Hits that gain no time, after which an island gives up pushing and smoothing, or it would stand still for ever. */
-#define MOST_STALLS 8
 /* m/s: below this speed the residual shrinks in proportion, so that what rests does not creep... */
 #define RESIDUAL_FULL_SPEED 2.0
 /* ...down to this share of it. */

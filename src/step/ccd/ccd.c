@@ -2,15 +2,16 @@
 
 #include "geometry/face.h"
 #include "model/pairing.h"
+#include "step/budget.h"
 #include "step/ccd/movers.h"
 #include "step/ccd/policy.h"
+#include "step/ccd/restraint.h"
 #include "step/collide/hit.h"
 #include "step/collide/manifold.h"
 #include "step/collide/neighbours.h"
 #include "step/collide/pairs.h"
 #include "step/move.h"
 #include "step/poses.h"
-#include "step/solver/group.h"
 
 enum { BACKLOG_CAPACITY = 64 };
 
@@ -96,7 +97,8 @@ static bool heads_for_face(const pair_sweep *pair, const face *triangle) {
 static void sweep_obstacle(step_island *island, uint32_t part, const neighbour *near, uint32_t item, backlog *later) {
     const chi_model *model = island->model;
     const model_obstacle *obstacle = near->obstacle;
-    uint32_t collider = obstacle->mesh ? obstacle->mesh->triangles[item].collider : obstacle->collider;
+    uint32_t collider = obstacle_collider(obstacle, item);
+    island->work += TARGET_WORK;
     vec3 corners[3];
     convex triangle;
     const convex *shape = &obstacle->shape;
@@ -146,27 +148,48 @@ static void note_near(part_pose *pose, targets items) {
     }
 }
 
-static void sweep_part(step_island *island, uint32_t part, backlog *later) {
+/* False if the ration ran out. */
+static bool sweep_neighbour(step_island *island, uint32_t part, const neighbour *near, backlog *later) {
     part_pose *pose = &island->step->part_poses[part];
-    const leaf_finds *finds = island->worker->finds;
     double reach = island->model->settings.prediction_distance;
-    pose->near_count = 0;
-    EACH_MANIFOLD(contact, island, part) { contact->lowest = HUGE_VALUE; }
-    for (const neighbour *near = island->worker->neighbours;
-         near < island->worker->neighbours + island->neighbour_count; near++) {
-        if (near->obstacle->mesh) {
-            EACH_IN_RANGE(i, 0, chi_probe_mesh(island, part, near, true)) {
-                note_near(pose, (targets){near->index, finds[i].first, finds[i].near});
-                for (uint32_t crossed = finds[i].crossed; crossed;) {
-                    sweep_obstacle(island, part, near, finds[i].first + take_lowest_bit(&crossed), later);
-                }
-            }
-        } else if (chi_neighbour_is_near(near, &island->step->part_moves[part].swept, reach)) {
+    if (!near->obstacle->mesh) {
+        if (chi_neighbour_is_near(near, &island->step->part_moves[part].swept, reach)) {
             const bounds *end = &pose->box[part_now(island, part) ^ 1U];
             note_near(pose, (targets){near->index, 0, chi_neighbour_is_near(near, end, reach)});
             sweep_obstacle(island, part, near, 0, NULL);
         }
+        return ration_allows(island, 0);
     }
+    const leaf_finds *finds = island->worker->finds;
+    uint32_t count = chi_probe_mesh(island, part, near, true);
+    for (uint32_t i = 0; i < count && count != CHI_NONE && ration_allows(island, 0); i++) {
+        note_near(pose, (targets){near->index, finds[i].first, finds[i].near});
+        for (uint32_t crossed = finds[i].crossed; crossed;) {
+            sweep_obstacle(island, part, near, finds[i].first + take_lowest_bit(&crossed), later);
+        }
+    }
+    return count != CHI_NONE && ration_allows(island, 0);
+}
+
+static bool give_up(const step_island *island, uint32_t part, const neighbour *near) {
+    island->step->part_poses[part].near_count = CHI_NONE;
+    island->step->hits[island->model->parts[part].assembly].earliest = (hit){.part = part, .target = {near->index, 0}};
+    return false;
+}
+
+static bool sweep_part(step_island *island, uint32_t part, backlog *later) {
+    part_pose *pose = &island->step->part_poses[part];
+    pose->near_count = island->twig_count > FEW_TWIGS ? CHI_NONE : 0;
+    EACH_MANIFOLD(contact, island, part) { contact->lowest = HUGE_VALUE; }
+    const neighbour *end = island->worker->neighbours + island->neighbour_count;
+    for (const neighbour *near = island->worker->neighbours; near < end; near++) {
+        if (island->coarse && ignores_body(island, island->model->parts[part].assembly, near->obstacle->body)) {
+            pose->near_count = CHI_NONE;
+        } else if (!sweep_neighbour(island, part, near, later)) {
+            return give_up(island, part, near);
+        }
+    }
+    return true;
 }
 
 static bool spheres_stay_apart(const sweep *moving, double sag) {
@@ -177,32 +200,50 @@ static bool spheres_stay_apart(const sweep *moving, double sag) {
            square(moving->a.shape->circumradius + moving->b.shape->circumradius + sag);
 }
 
-static void sweep_pair(step_island *island, uint32_t part, uint32_t other) {
+static bool find_pair_hit(step_island *island, double until, hit *found) {
     const model_part *parts = island->model->parts;
+    uint32_t part = found->part;
+    uint32_t other = found->target.item;
     part_context a = {island, part};
     part_context b = {island, other};
     pair_sweep pair = {chi_sweep_of_parts(&a, &b), ZERO, false, reference_of(island, part, parts[other].collider),
                        ZERO};
     if (spheres_stay_apart(&pair.moving, part_sag(island, part) + part_sag(island, other))) {
-        return;
+        return false;
     }
     pair.hint = pair.reference ? deepest(pair.reference)->normal
                                : unit(sub(pair.moving.a.start->origin, pair.moving.b.start->origin));
-    hit *earliest[2] = {&island->step->hits[parts[part].assembly].earliest,
-                        &island->step->hits[parts[other].assembly].earliest};
+    return chi_sweep_by_policy(&island->model->settings, &pair, until, found);
+}
+
+static void sweep_pair(step_island *island, uint32_t part, uint32_t other) {
+    uint32_t a = island->model->parts[part].assembly;
+    uint32_t b = island->model->parts[other].assembly;
+    if (island->coarse && ignore_each_other(island, a, b)) {
+        return;
+    }
+    hit *earliest[2] = {&island->step->hits[a].earliest, &island->step->hits[b].earliest};
+    double until = least(most(earliest[0]->time, earliest[1]->time), island->move);
     hit found = {.part = part, .target = {CHI_NONE, other}};
-    if (chi_sweep_by_policy(&island->model->settings, &pair,
-                            least(most(earliest[0]->time, earliest[1]->time), island->move), &found)) {
+    uint64_t before = island->work;
+    island->work += TARGET_WORK;
+    if (!can_afford_pair(island, a, b) || find_pair_hit(island, until, &found)) {
         for (int i = 0; i < 2; i++) {
             *earliest[i] = found.time < earliest[i]->time ? found : *earliest[i];
         }
     }
+    charge_pair(island, a, b, before);
 }
 
 static void sweep_assembly(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_pose *pose = &island->step->poses[assembly];
     island->step->hits[assembly].earliest.time = HUGE_VALUE;
+    if (island->coarse && !island->step->restraints[assembly].changed) {
+        return;
+    }
+    island->work += (uint64_t)PART_WORK * plan->parts.count + (uint64_t)LINK_WORK * plan->links.count;
+    open_ration(island, assembly);
     chi_find_neighbours(island, &island->step->moves[assembly].swept, island->move, false);
     pose->by_moving = false;
     for (uint32_t i = 0; i < island->neighbour_count; i++) {
@@ -210,7 +251,11 @@ static void sweep_assembly(step_island *island, uint32_t assembly) {
     }
     backlog later;
     later.count = 0;
-    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { sweep_part(island, part, &later); }
+    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) {
+        if (!sweep_part(island, part, &later)) {
+            return;
+        }
+    }
     for (const postponed *next = later.sweeps; next < later.sweeps + later.count; next++) {
         sweep_obstacle(island, next->part, next->near, next->item, NULL);
     }
@@ -218,67 +263,9 @@ static void sweep_assembly(step_island *island, uint32_t assembly) {
 
 double chi_find_hits(step_island *island) {
     EACH_MEMBER(assembly, island) { sweep_assembly(island, assembly); }
+    open_pair_rations(island);
     chi_visit_pairs(island, PAIRS_SWEPT, sweep_pair);
     double first = HUGE_VALUE;
     EACH_MEMBER(assembly, island) { first = least(first, island->step->hits[assembly].earliest.time); }
     return first;
-}
-
-/* m: how far the pair of a later hit can close in the rest of the move. It is solved now, across
- * that gap, if the gap is short and nothing is to bounce: a heap then pays for one solve, not one a hit. */
-static double travel_of_hit(const step_island *island, const hit *later, double first) {
-    const chi_model *model = island->model;
-    const assembly_move *moves = island->step->moves;
-    vec3 velocity = moves[model->parts[later->part].assembly].path.velocity;
-    double max_speed = island->step->part_moves[later->part].max_speed;
-    uint32_t material = 0;
-    if (later->target.obstacle == CHI_NONE) {
-        const model_part *other = &model->parts[later->target.item];
-        material = model->colliders[other->collider].material;
-        velocity = sub(velocity, moves[other->assembly].path.velocity);
-        max_speed += island->step->part_moves[later->target.item].max_speed;
-    } else {
-        const model_obstacle *obstacle = &model->obstacles[later->target.obstacle];
-        material = obstacle->mesh ? triangle_material(model, &obstacle->mesh->triangles[later->target.item])
-                                  : model->colliders[obstacle->collider].material;
-        root_state carrier = chi_scripted_state_now(island, obstacle->body);
-        velocity = sub(velocity, point_velocity(&carrier, part_solid(island, later->part).at->origin));
-    }
-    return combine_materials(model, later->part, material).restitution > 0
-               ? HUGE_VALUE
-               : (norm(velocity) + max_speed) * (island->move - first);
-}
-
-/* The newest is kept last, and the oldest gives way. A pair that hits again has been solved, and so
- * curves into its contact, as on a face that turns. It is lifted off, further each time, until the arc fits. */
-static void confirm(step_island *island, hit found) {
-    uint32_t assembly = island->model->parts[found.part].assembly;
-    assembly_hits *hits = &island->step->hits[assembly];
-    uint32_t kept = 0;
-    found.lift = 0;
-    for (uint32_t i = hits->confirmed_count == CONFIRMED_CAPACITY; i < hits->confirmed_count; i++) {
-        const hit *known = &hits->confirmed[i];
-        if (known->part != found.part || !same_target(known->target, found.target) || known->shapes != found.shapes) {
-            hits->confirmed[kept++] = *known;
-        } else {
-            found.lift = clamp(2 * known->lift, LEAST_LIFT, MOST_LIFT);
-        }
-    }
-    hits->confirmed[kept] = found;
-    hits->confirmed_count = kept + 1;
-    island->step->groups[assembly].unsolved = true;
-}
-
-void chi_confirm_hits(step_island *island, double first) {
-    EACH_MEMBER(assembly, island) {
-        hit found = island->step->hits[assembly].earliest;
-        if (found.time == HUGE_VALUE) {
-            continue;
-        }
-        double travel = found.time == first ? 0 : travel_of_hit(island, &found, first);
-        if (travel <= BATCH_TRAVEL) {
-            found.reach = travel + island->model->settings.prediction_distance;
-            confirm(island, found);
-        }
-    }
 }

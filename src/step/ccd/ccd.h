@@ -9,7 +9,4 @@
 /* Sweeps the move whose end is posed. Returns the time of the first hit, or HUGE_VALUE. */
 double chi_find_hits(step_island *island);
 
-/* Confirms the contacts of that hit, and of later ones that can be solved along with it. */
-void chi_confirm_hits(step_island *island, double first);
-
 #endif

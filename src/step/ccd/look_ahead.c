@@ -118,7 +118,9 @@ static void look_ahead(step_island *island, uint32_t assembly) {
                 chi_find_neighbours(island, &region, 0, false);
                 searched = true;
             }
-            search_neighbours(&sight);
+            if (island->twig_count <= FEW_TWIGS) {
+                search_neighbours(&sight);
+            }
         }
     }
 }

@@ -31,14 +31,15 @@ static double sweep_tolerance(const step_island *island, const convex *shape) {
 }
 
 sweep chi_sweep_of_obstacle(const part_context *part, const neighbour *obstacle, const convex *shape) {
-    const step_island *island = part->island;
+    step_island *island = part->island;
     const transform *rest = &obstacle->obstacle->local;
     sweep result = {part_mover(part),
                     {shape, rest, rest, NULL, NULL},
                     island->move,
                     island->step->part_moves[part->part].max_acceleration,
                     false,
-                    0};
+                    0,
+                    &island->work};
     result.tolerance = sweep_tolerance(island, result.a.shape);
     if (obstacle->moving) {
         result.b = (mover){shape, &obstacle->start, &obstacle->end, neighbour_at, obstacle};
@@ -49,9 +50,9 @@ sweep chi_sweep_of_obstacle(const part_context *part, const neighbour *obstacle,
 }
 
 sweep chi_sweep_of_parts(const part_context *a, const part_context *b) {
-    const step_island *island = a->island;
+    step_island *island = a->island;
     const model_part *other = &island->model->parts[b->part];
-    sweep result = {part_mover(a), part_mover(b), island->move, 0, false, 0};
+    sweep result = {part_mover(a), part_mover(b), island->move, 0, false, 0, &island->work};
     result.tolerance = sweep_tolerance(island, result.a.shape);
     /* The frame of a round body may spin far faster than its outline does. */
     result.in_frame_of_b = other->carrier == 0 && island->model->assemblies[other->assembly].symmetry == SYMMETRY_NONE;

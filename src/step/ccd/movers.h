@@ -7,7 +7,7 @@
 
 /* A part on its move. A sweep borrows it. */
 typedef struct part_context {
-    const step_island *island;
+    step_island *island;
     uint32_t part;
 } part_context;
 

@@ -1,5 +1,6 @@
 #include "step/collide/collide.h"
 
+#include "step/budget.h"
 #include "step/collide/hit.h"
 #include "step/collide/manifold.h"
 #include "step/collide/neighbours.h"
@@ -38,7 +39,7 @@ static bool is_clear_of_box(solid other, solid box, double reach) {
     return most(most(room.x, room.y), room.z) > reach + 2 * GAP_PRECISION;
 }
 
-static void collide_pair(step_island *island, uint32_t part, uint32_t other) {
+static void measure_pair(step_island *island, uint32_t part, uint32_t other) {
     const chi_settings *settings = &island->model->settings;
     solid a = part_solid(island, part);
     solid b = part_solid(island, other);
@@ -47,12 +48,23 @@ static void collide_pair(step_island *island, uint32_t part, uint32_t other) {
         is_clear_of_box(a, b, reach)) {
         return;
     }
+    island->work += support_work(a.shape, b.shape, PATCH_WORK);
     gap nearest =
         chi_distance(a, b, chi_guess_normal(island, part, island->model->parts[other].collider, b.at->origin), reach);
     manifold *contact = nearest.separation <= reach ? add_pair(island, part, other, &nearest) : NULL;
     if (contact && nearest.separation <= RELEASE_ERRORS * settings->linear_error) {
         chi_patch_between(a, b, &nearest, reach, &contact->patch);
         contact->on_face = contact->patch.count > 2;
+    }
+}
+
+/* A pair that cannot be afforded is left to the sweep. */
+static void collide_pair(step_island *island, uint32_t part, uint32_t other) {
+    const model_part *parts = island->model->parts;
+    uint64_t before = island->work++;
+    if (can_afford_pair(island, parts[part].assembly, parts[other].assembly)) {
+        measure_pair(island, part, other);
+        charge_pair(island, parts[part].assembly, parts[other].assembly, before);
     }
 }
 
@@ -98,6 +110,7 @@ static void collide_assembly(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     const assembly_hits *hits = &island->step->hits[assembly];
     bool searched = false;
+    open_ration(island, assembly);
     EACH_IN_RANGE(link, plan->links.first, plan->one_outline ? 0 : plan->links.count) {
         island->step->link_moves[link].touched = false;
     }
@@ -118,6 +131,7 @@ void chi_collide(step_island *island) {
     island->manifold_count = 0;
     EACH_MEMBER(assembly, island) { collide_assembly(island, assembly); }
     island->obstacle_manifold_count = island->manifold_count;
+    open_pair_rations(island);
     chi_visit_pairs(island, PAIRS_NEAR, collide_pair);
     EACH_MEMBER(assembly, island) {
         const assembly_hits *hits = &island->step->hits[assembly];

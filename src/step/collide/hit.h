@@ -3,8 +3,13 @@
 #define CHI_STEP_COLLIDE_HIT_H
 
 #include "geometry/distance.h"
+#include "model/model.h"
+#include "step/tolerances.h"
 
 enum { CONFIRMED_CAPACITY = 6 };
+
+/* Hits of one pair in a substep, after its first: see ccd/confirm.h. */
+enum { INSISTENT_REPEATS = 5, MOST_REPEATS = 12 };
 
 /* One convex thing that a part can meet. */
 typedef struct target {
@@ -23,8 +28,8 @@ typedef struct hit {
     target target;
     swept_shapes shapes;
     vec3 normal;
-    double reach; /* m: how far apart the two may be, and still get that contact */
-    double lift;  /* m: how far apart the push should take them */
+    double reach;     /* m: how far apart the two may be, and still get that contact */
+    uint32_t repeats; /* how often the pair has hit before in this substep */
 } hit;
 
 typedef struct assembly_hits {
@@ -32,6 +37,25 @@ typedef struct assembly_hits {
     uint32_t confirmed_count;
     hit confirmed[CONFIRMED_CAPACITY]; /* in this substep */
 } assembly_hits;
+
+/* m: how far apart the push should take the pair. */
+static inline double hit_lift(const hit *found) {
+    return found->repeats ? least(0.5 * LEAST_LIFT * (1U << found->repeats), MOST_LIFT) : 0;
+}
+
+static inline bool was_hit(const assembly_hits *hits) { return hits->earliest.time != HUGE_VALUE; }
+
+/* A pair that there was no work left to sweep counts as a hit at once, with no normal. */
+static inline bool is_settled(const hit *found) { return !vec3_is_zero(found->normal); }
+
+/* The assembly that this one has hit, or CHI_NONE for an obstacle. */
+static inline uint32_t other_side(const chi_model *model, const hit *found, uint32_t assembly) {
+    uint32_t first = model->parts[found->part].assembly;
+    if (found->target.obstacle != CHI_NONE) {
+        return CHI_NONE;
+    }
+    return first == assembly ? model->parts[found->target.item].assembly : first;
+}
 
 /* The gap that a hit is about, which is between a core and a shape if that was what was swept. */
 static inline gap confirmed_gap(const hit *confirmed, solid part, solid other) {

@@ -1,5 +1,7 @@
 #include "step/collide/internal_edges.h"
 
+#include "step/budget.h"
+
 /* A triangle within 11 degrees of a face that is touched, and no deeper, is more of that surface. */
 #define NEIGHBOUR_COSINE 0.98
 /* In allowed linear errors: a triangle whose corners are this near to a plane lies in it. */
@@ -21,6 +23,7 @@ void chi_measure_candidate(const gathering *work, candidate *found, solid other,
     gap result =
         confirmed ? confirmed_gap(confirmed, work->shape, other) : chi_distance(work->shape, other, hint, work->reach);
     found->kind = result.separation <= (confirmed ? confirmed->reach : work->reach) ? MEASURED : DROPPED;
+    work->island->work += support_work(work->shape.shape, other.shape, PATCH_WORK);
     found->patch.points[0] = result;
     found->patch.count = 1;
     if (found->kind == MEASURED && (!confirmed || confirmed->shapes == SWEPT_FULL)) {
@@ -68,10 +71,9 @@ static bool hides(const gathering *work, const candidate *cover, const candidate
            height_over(found, plane) <= work->tolerance;
 }
 
-/* A needle's tip can slip through a seam and catch behind the next triangle. That face's contact then never answers the
- * hit, so once the island has stalled, the hit is taken as the sweep saw it. */
-static bool is_snagged(const gathering *work, const candidate *found) {
-    return found->confirmed && work->island->stalls >= MOST_STALLS;
+/* A hit that the surface's own contacts have not answered is taken as the sweep saw it: see ccd/confirm.h. */
+static bool is_insistent(const candidate *found) {
+    return found->confirmed && found->confirmed->repeats >= INSISTENT_REPEATS;
 }
 
 /* A confirmed triangle is never dropped. If it was met at a hidden edge, it is met by its face. */
@@ -104,7 +106,7 @@ static void classify(const gathering *work, candidate *found, underside *below) 
         found->kind = DROPPED;
         return;
     }
-    bool exact = chi_patch_on_face(work->shape, &found->face, below, &found->patch) && !is_snagged(work, found);
+    bool exact = chi_patch_on_face(work->shape, &found->face, below, &found->patch) && !is_insistent(found);
     if (exact && below->plane.separation < -FACE_DEPTH && only_grazes(work, found)) {
         exact = false;
         found->patch.count = 0;
@@ -190,7 +192,7 @@ void chi_classify_candidates(const gathering *work) {
 
 void chi_drop_hidden_candidates(const gathering *work) {
     for (candidate *found = work->candidates; found < work->candidates + work->count; found++) {
-        if (found->kind != DROPPED && !is_snagged(work, found)) {
+        if (found->kind != DROPPED && !is_insistent(found)) {
             drop_if_hidden(work, found);
         }
     }

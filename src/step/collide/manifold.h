@@ -47,7 +47,7 @@ static inline const gap *deepest(const manifold *contact) { return &contact->pat
 
 static inline void confirm_manifold(manifold *contact, const hit *confirmed) {
     contact->confirmed = true;
-    contact->lift = most(contact->lift, confirmed->lift);
+    contact->lift = most(contact->lift, hit_lift(confirmed));
 }
 
 /* The assembly that a manifold's other collider belongs to, or CHI_NONE. */

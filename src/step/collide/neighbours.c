@@ -1,5 +1,6 @@
 #include "step/collide/neighbours.h"
 
+#include "step/budget.h"
 #include "step/move.h"
 #include "step/poses.h"
 
@@ -23,16 +24,29 @@ static uint32_t find_twigs(const tree *mesh, const bounds *region, uint32_t *twi
     return tree_walk_next(&walk, twigs, mesh->twig_count);
 }
 
-static bool meet_neighbour(step_island *island, const bounds *region, double time, uint32_t first_twig,
-                           neighbour *found) {
+static void follow_obstacle(const step_island *island, double time, neighbour *found) {
     const model_obstacle *obstacle = found->obstacle;
     found->moving = island->model->bodies[obstacle->body].type == CHI_BODY_KINEMATIC;
-    found->twigs = (range){first_twig, 0};
     if (found->moving) {
         found->carrier = chi_scripted_state_now(island, obstacle->body);
         found->start = obstacle_on(root_pose(&found->carrier), obstacle);
         found->end = time > 0 ? neighbour_after(found, time) : found->start;
         found->covered = moving_bounds(found, time);
+    }
+}
+
+neighbour chi_neighbour_of(const step_island *island, uint32_t obstacle, double time) {
+    neighbour found = {.obstacle = &island->model->obstacles[obstacle], .index = obstacle};
+    follow_obstacle(island, time, &found);
+    return found;
+}
+
+static bool meet_neighbour(step_island *island, const bounds *region, double time, uint32_t first_twig,
+                           neighbour *found) {
+    const model_obstacle *obstacle = found->obstacle;
+    follow_obstacle(island, time, found);
+    found->twigs = (range){first_twig, 0};
+    if (found->moving) {
         return bounds_overlap(&found->covered, region);
     }
     if (obstacle->mesh) {
@@ -98,6 +112,14 @@ uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mes
         probe.final = &seen_boxes[1];
         bounds region = bounds_grow(seen_boxes[0], probe.reach);
         twigs = (range){island->twig_count, find_twigs(triangles, &region, island->worker->twigs + island->twig_count)};
+    }
+    /* What is near a part among few fixed twigs may be known from its last sweep, so that search must not count. */
+    if (moving || mesh->moving || island->twig_count > FEW_TWIGS) {
+        uint64_t work = (mesh->moving ? MOVING_MESH_WORK : 0) + (uint64_t)TWIG_WORK * twigs.count;
+        if (!ration_allows(island, work)) {
+            return CHI_NONE;
+        }
+        island->work += work;
     }
     return probe_twigs(island, triangles, &probe, twigs);
 }

@@ -7,6 +7,9 @@
 #include "model/motion.h"
 #include "step/context.h"
 
+/* Of fixed meshes, near one assembly: up to 2,048 triangles. */
+enum { FEW_TWIGS = 32 };
+
 /* An obstacle near an assembly. */
 typedef struct neighbour {
     const model_obstacle *obstacle;
@@ -29,8 +32,12 @@ static inline uint32_t probe_twigs(const step_island *island, const tree *triang
                        twigs.count, island->worker->finds);
 }
 
-/* The same for a part and a mesh. Unless `moving`, the part stays where it is and only `near` is set. */
+/* The same for a part and a mesh. Unless `moving`, the part stays where it is and only `near` is set.
+ * CHI_NONE if the ration does not allow the search. */
 uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving);
+
+/* Any one obstacle, without its twigs. */
+neighbour chi_neighbour_of(const step_island *island, uint32_t obstacle, double time);
 
 /* Whether a convex obstacle may come within `reach` of a box. */
 bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach);

@@ -1,6 +1,7 @@
 #include "step/collide/surfaces.h"
 
 #include "model/pairing.h"
+#include "step/budget.h"
 #include "step/collide/hit.h"
 #include "step/collide/internal_edges.h"
 #include "step/collide/manifold.h"
@@ -55,12 +56,16 @@ static void finish(gathering *work) {
     work->count = 0;
 }
 
-/* NULL if the filters keep the two apart. */
+/* NULL if the filters keep the two apart, or the ration is spent; the sweep then sees to it. */
 static inline candidate *add_candidate(gathering *work, uint32_t collider, const hit *confirmed) {
     const chi_model *model = work->island->model;
     if (collider != work->admitted && !may_meet(model, model->parts[work->part].collider, collider)) {
         return NULL;
     }
+    if (!confirmed && !ration_allows(work->island, CANDIDATE_WORK)) {
+        return NULL;
+    }
+    work->island->work += CANDIDATE_WORK;
     work->admitted = collider;
     if (work->count == CANDIDATE_CAPACITY) {
         finish(work);
@@ -120,7 +125,8 @@ static void gather_neighbours(gathering *work) {
     for (const neighbour *near = island->worker->neighbours;
          near < island->worker->neighbours + island->neighbour_count; near++) {
         if (near->obstacle->mesh) {
-            EACH_IN_RANGE(i, 0, chi_probe_mesh(island, work->part, near, false)) {
+            uint32_t count = chi_probe_mesh(island, work->part, near, false);
+            EACH_IN_RANGE(i, 0, count == CHI_NONE ? 0 : count) {
                 gather_items(work, (targets){near->index, finds[i].first, finds[i].near}, NULL);
             }
         } else if (chi_neighbour_is_near(near, box, work->reach)) {

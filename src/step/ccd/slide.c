@@ -1,0 +1,129 @@
+#include "step/ccd/slide.h"
+
+#include "step/ccd/movers.h"
+#include "step/ccd/restraint.h"
+#include "step/collide/neighbours.h"
+#include "step/move.h"
+
+enum { MOST_PROJECTIONS = 24, PROJECTION_WORK = 1, PLANE_WORK = 40 };
+/* An obstacle that turns may come nearest before the end, so the plane is tried there and ever nearer to the hit. */
+enum { PLANE_TIMES = 4 };
+
+/* m: the path ends this much clearer than it has to, which covers what the projections leave undone. */
+#define SLIDE_CLEARANCE 2e-5
+
+/* How much faster the part has to go along the hit's normal, to be no nearer at `time` than it may. */
+static slide_plane plane_at(const sweep *moving, const hit *found, double level, double time) {
+    transform hit_frame = chi_mover_at(&moving->b, found->time, moving->duration);
+    transform a = chi_mover_at(&moving->a, time, moving->duration);
+    transform b = chi_mover_at(&moving->b, time, moving->duration);
+    vec3 normal =
+        moving->in_frame_of_b ? mat3_apply(&b.axes, mat3_unapply(&hit_frame.axes, found->normal)) : found->normal;
+    double separation = separation_along((solid){moving->a.shape, &a}, (solid){moving->b.shape, &b}, normal);
+    return (slide_plane){normal, (level - separation) / time, SLIDE_CLEARANCE / time, CHI_NONE};
+}
+
+static slide_plane strictest_plane(sweep moving, const hit *found) {
+    convex core;
+    if (found->shapes != SWEPT_FULL) {
+        mover *shrunk = found->shapes == SWEPT_OWN_CORE ? &moving.a : &moving.b;
+        core = sphere_shape(shrunk->shape->core_radius);
+        shrunk->shape = &core;
+    }
+    transform a = chi_mover_at(&moving.a, found->time, moving.duration);
+    transform b = chi_mover_at(&moving.b, found->time, moving.duration);
+    double level = least(separation_along((solid){moving.a.shape, &a}, (solid){moving.b.shape, &b}, found->normal), 0);
+    double after = moving.duration - found->time;
+    slide_plane strictest = plane_at(&moving, found, level, moving.duration);
+    for (int i = 1; i < PLANE_TIMES && moving.max_acceleration > 0; i++) {
+        after /= 2;
+        slide_plane plane = plane_at(&moving, found, level, found->time + after);
+        strictest = plane.least_speed > strictest.least_speed ? plane : strictest;
+    }
+    return strictest;
+}
+
+static vec3 path_velocity(const step_island *island, uint32_t assembly) {
+    return assembly == CHI_NONE ? ZERO : island->step->moves[assembly].path.velocity;
+}
+
+static slide_plane plane_of_hit(step_island *island, const hit *found) {
+    part_context own = {island, found->part};
+    if (found->target.obstacle == CHI_NONE) {
+        part_context other = {island, found->target.item};
+        slide_plane plane = strictest_plane(chi_sweep_of_parts(&own, &other), found);
+        plane.other = island->model->parts[other.part].assembly;
+        return plane;
+    }
+    neighbour near = chi_neighbour_of(island, found->target.obstacle, island->move);
+    vec3 corners[3];
+    convex shape = near.obstacle->shape;
+    if (near.obstacle->mesh) {
+        mesh_corners(near.obstacle->mesh, found->target.item, corners);
+        shape = triangle_shape(corners);
+    }
+    return strictest_plane(chi_sweep_of_obstacle(&own, &near, &shape), found);
+}
+
+bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
+    assembly_restraint *own = &island->step->restraints[assembly];
+    if (own->plane_count == PLANE_CAPACITY || !is_settled(found)) {
+        return false;
+    }
+    island->work += PLANE_WORK;
+    uint32_t first = island->model->parts[found->part].assembly;
+    slide_plane plane = plane_of_hit(island, found);
+    plane.least_speed += dot(plane.normal, sub(path_velocity(island, first), path_velocity(island, plane.other)));
+    if (first != assembly) {
+        plane.normal = neg(plane.normal);
+        plane.other = first;
+    }
+    own->planes[own->plane_count++] = plane;
+    return true;
+}
+
+static double inverse_mass(const step_island *island, uint32_t assembly) {
+    bool yields = assembly != CHI_NONE && island->step->restraints[assembly].level == RESTRAINT_SLIDING;
+    return yields ? 1 / island->model->assemblies[assembly].mass : 0;
+}
+
+static vec3 *velocity_of(const step_island *island, uint32_t assembly, bool path) {
+    return path ? &island->step->moves[assembly].path.velocity : &island->state->roots[assembly].velocity;
+}
+
+/* On the paths or on the state. True if the plane was not nearly met. */
+static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, bool path) {
+    const uint32_t sides[2] = {assembly, plane->other};
+    const double shares[2] = {inverse_mass(island, assembly), -inverse_mass(island, plane->other)};
+    vec3 others = shares[1] ? *velocity_of(island, plane->other, path) : path_velocity(island, plane->other);
+    double lack = plane->least_speed + (path ? plane->lift_speed : 0) -
+                  dot(plane->normal, sub(*velocity_of(island, assembly, path), others));
+    island->work += PROJECTION_WORK;
+    if (lack <= 0.5 * plane->lift_speed || shares[0] == shares[1]) {
+        return false;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (shares[i]) {
+            vec3 *velocity = velocity_of(island, sides[i], path);
+            *velocity = add_scaled(*velocity, plane->normal, lack * shares[i] / (shares[0] - shares[1]));
+            island->step->restraints[sides[i]].changed |= path;
+        }
+    }
+    return true;
+}
+
+static void project_all(step_island *island, bool path) {
+    bool unsettled = true;
+    for (int round = 0; round < MOST_PROJECTIONS && unsettled; round++) {
+        unsettled = false;
+        EACH_MEMBER(assembly, island) {
+            const assembly_restraint *own = &island->step->restraints[assembly];
+            EACH_IN_RANGE(i, 0, own->plane_count) { unsettled |= project(island, assembly, &own->planes[i], path); }
+        }
+    }
+}
+
+void chi_slide(step_island *island) {
+    project_all(island, false);
+    project_all(island, true);
+}
