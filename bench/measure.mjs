@@ -5,6 +5,7 @@ import { run as runCommand } from '../proving/engines/command.mjs';
 import { largest, range, smallest } from '../proving/lib/math.mjs';
 import { FRAME_S } from '../proving/lib/scene.mjs';
 import { MODELS, costOf } from './bake.mjs';
+import { UPLOADS, raceWords } from './uploads.mjs';
 import { SCENES, wallShots, withoutEntities } from './work.mjs';
 
 const FOLDER = 'build/bench';
@@ -94,6 +95,11 @@ async function runPeer(engine, scene, peers) {
 const runJolt = once((scene, peers) => runPeer('jolt', scene, peers));
 const trackSource = once((model, triangles) => written(`${model}-${triangles}.glb`, MODELS[model](triangles)));
 
+const uploadFile = once((name) => written(name, UPLOADS[name]()));
+
+/** A figure of a short race, from the less disturbed of two runs. */
+const shortRace = (key, words) => smallest(range(2).map(() => run('native', 'race', ...words, '--seed', '1', '--frames', '150', '--json')[key]));
+
 /** One round's measurements. `peers` is "run", "reuse" or "skip". */
 export function createRound({ peers }) {
   const report = once(run);
@@ -110,5 +116,7 @@ export function createRound({ peers }) {
     worstShotFrame: () => largest(wallShots().map(([, scene]) => worstFrame(scene))),
     bareWorks: () => race(written('bare-works.glb', withoutEntities('assets/tracks/works.glb'))),
     fragments: () => report('fragments'),
+    ordinaryFrame: once(() => shortRace('step_p50_us', ['circuit', '--car', 'standard'])),
+    worstUploadFrame: (name) => shortRace('step_max_us', raceWords(name, uploadFile(name))),
   };
 }

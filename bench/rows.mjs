@@ -1,4 +1,5 @@
 // What the benchmark reports. A row's `measure` gives its value, and its limit if it has a target.
+import { UPLOADS } from './uploads.mjs';
 import { RACING } from './work.mjs';
 
 const FRAME_US = 1e6 / 60;
@@ -49,6 +50,11 @@ const bakeRows = (model) => [
   atMost(`bake/${model}/scaling`, 'the same against 50,000', 'x', 12, (m) => m.bake(model, 5e5).seconds / m.bake(model, 5e4).seconds),
 ];
 
+function uploadRow(file) {
+  const [name] = file.split('.');
+  return atMost(`uploads/${name}`, `\`${name}\`, worst frame over an ordinary one`, 'x', 50, (m) => m.worstUploadFrame(file) / m.ordinaryFrame());
+}
+
 const HUGE = '500000-triangles';
 
 export const ROWS = [
@@ -81,4 +87,5 @@ export const ROWS = [
   atMost('tracks/fragments/size', '`works` with 64 fragments, snapshot', 'kB', 48, (m) => m.fragments().snapshot_bytes / 1e3),
   figure('tracks/fragments/time', '`works` with 64 fragments, save and restore', 'µs', (m) => saveAndRestore(m.fragments())),
   ...['terrain', 'slabs', 'shards'].flatMap(bakeRows),
+  ...Object.keys(UPLOADS).map(uploadRow),
 ];

@@ -52,7 +52,7 @@ const results = await measureRows(options);
 console.log(`${machine()}${options.peers === 'reuse' ? '; the peers\' times are from an earlier run' : ''}`);
 for (const row of results) {
   const [work, measured, target, verdict] = cellsOf(row).map((cell) => cell.replaceAll('`', ''));
-  console.log(`${row.id.padEnd(24)} ${work.padEnd(48)} ${measured.padEnd(18)} ${verdict.padEnd(6)} ${target}`.trimEnd());
+  console.log(`${row.id.padEnd(30)} ${work.padEnd(48)} ${measured.padEnd(18)} ${verdict.padEnd(6)} ${target}`.trimEnd());
 }
 const count = (verdict) => results.filter((result) => verdictOf(result) === verdict).length;
 console.log(`bench: ${count('met')} targets met, ${count('MISSED')} missed`);
