@@ -18,7 +18,7 @@ void chi_add_impulse(step_island *island, uint32_t assembly, uint32_t link, vec3
 
 void chi_end_impulses(step_island *island, uint32_t assembly) {
     chi_whiten(factors_of(island, assembly), island->worker->wrenches, island->worker->whitened);
-    chi_change_velocities(island, assembly);
+    chi_change_velocities(island, assembly, chi_velocity_change(island, assembly));
 }
 
 spatial chi_velocity_change(step_island *island, uint32_t assembly) {
@@ -29,9 +29,9 @@ spatial chi_velocity_change(step_island *island, uint32_t assembly) {
     return (spatial){mat3_apply(axes, motions[0].angular), mat3_apply(axes, motions[0].linear)};
 }
 
-void chi_change_velocities(step_island *island, uint32_t assembly) {
+void chi_change_velocities(step_island *island, uint32_t assembly, spatial change) {
     range links = island->model->assemblies[assembly].links;
-    spatial change = chi_velocity_change(island, assembly);
+
     root_state *root = &island->state->roots[assembly];
     root->spin = add(root->spin, change.angular);
     root->velocity = add(root->velocity, change.linear);

@@ -13,8 +13,8 @@ void chi_end_impulses(step_island *island, uint32_t assembly);
  * the root, in world axes. */
 spatial chi_velocity_change(step_island *island, uint32_t assembly);
 
-/* Applies the worker's whitened change, within the caps. */
-void chi_change_velocities(step_island *island, uint32_t assembly);
+/* Applies such a change of the root and the hinges, within the caps. */
+void chi_change_velocities(step_island *island, uint32_t assembly, spatial change);
 
 /* Holds the speeds to their caps, and reports it. */
 void chi_cap_velocities(step_island *island, uint32_t assembly);

@@ -31,6 +31,7 @@ static void gather_links(compilation *work, uint32_t top, model_assembly *assemb
     for (uint32_t i = count - 1; i > 0; i = links[i].parent) {
         depth++;
     }
+    assembly->depth = depth;
     model->deepest_link = depth > model->deepest_link ? depth : model->deepest_link;
     model->most_links = count > model->most_links ? count : model->most_links;
     model->link_count += count;

@@ -34,11 +34,14 @@ typedef struct friction_rows {
 typedef struct block {
     octet response[LANE_COUNT]; /* the rows' velocities for each unit of each row's impulse */
     octet tableau[PUSHING_ROWS];
-    octet excess;                   /* each row's velocity less its target: before the solve, and then after it */
-    octet impulse;                  /* the warm start, and then the result */
-    octet heading;                  /* the conjugate direction */
-    octet earlier;                  /* the impulse before this iteration */
-    octet seen;                     /* the excess at its last visit */
+    octet excess;  /* each row's velocity less its target: before the solve, and then after it */
+    octet impulse; /* the warm start, and then the result */
+    octet heading; /* the conjugate direction */
+    octet earlier; /* the impulse before this iteration */
+    union {
+        octet seen;  /* the excess at its last visit */
+        octet given; /* once the velocities are solved: the excess before that */
+    };
     float offsets[2][PUSHING_ROWS]; /* of the points along the tangents, in the twist row's length */
     float push[PUSHING_ROWS];       /* the excess that would push each point out of its overlap */
     float alarm[PUSHING_ROWS];      /* the excess below which that is needed */
@@ -84,6 +87,7 @@ typedef struct problem {
 typedef struct solve_result {
     uint32_t iterations;
     bool converged;
+    bool infeasible; /* the pushing rows cannot all be met, and those that fight have by far the largest impulses */
 } solve_result;
 
 /* Fills the block's segments, which it must already point to, and its responses. */
@@ -91,7 +95,7 @@ DECLARE_KERNEL(void, chi_assemble_block, const row_wrenches *rows, block *result
 
 DECLARE_KERNEL(solve_result, chi_solve_velocities, const problem *task);
 
-/* After that solve: the further change that would push overlaps apart. It uses up the impulses. */
+/* After that solve: the pushing rows alone, from no impulses. It leaves the excesses as they were. */
 DECLARE_KERNEL(solve_result, chi_solve_push, const problem *task);
 
 #endif

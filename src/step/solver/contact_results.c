@@ -22,10 +22,7 @@ static spatial friction_impulse(const step_island *island, const block *solved, 
 static void add_to_balances(step_island *island, const block *solved, const manifold *contact) {
     spatial impulse = friction_impulse(island, solved, contact);
     for (uint32_t row = 0; row < solved->point_count; row++) {
-        const gap *point = &contact->patch.points[row];
-        impulse = spatial_add_scaled(impulse,
-                                     (spatial){cross(sub(point->point, contact->anchor), point->normal), point->normal},
-                                     solved->impulse.at[row]);
+        impulse = spatial_add_scaled(impulse, point_wrench(contact, row), solved->impulse.at[row]);
     }
     const model_part *part = &island->model->parts[contact->part];
     chi_add_to_balance(island, part->assembly, part->link, contact->anchor, impulse);
@@ -102,7 +99,7 @@ void chi_keep_contact_block(const row_set *set, const block *solved, manifold *c
     }
     spatial impulse = contact->loaded ? friction_impulse(island, solved, contact) : (spatial){ZERO, ZERO};
     double load = contact->loaded ? contact->impulse : 0;
-    double scale = 1 / most(island->duration, load / remembered_force(island->model, assembly));
+    double scale = 1 / most(island->duration, load / remembered_force(set));
     vec3 torque = add_scaled(solved->rolling ? vec3_from_floats(contact->memory.torque) : ZERO, impulse.angular, scale);
     vec3_to_floats(vec3_least(vec3_most(torque, splat(-MAX_FORCE)), splat(MAX_FORCE)), contact->memory.torque);
     if (!solved->rolling) {

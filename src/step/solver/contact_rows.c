@@ -120,7 +120,7 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
     for (uint32_t row = 0; row < contact->patch.count; row++) {
         const gap *point = &contact->patch.points[row];
         vec3 offset = sub(point->point, contact->anchor);
-        spatial wrench = {cross(offset, point->normal), point->normal};
+        spatial wrench = point_wrench(contact, row);
         set_lane(rows->moment, row, wrench.angular);
         set_lane(rows->force, row, wrench.linear);
         filled->offsets[0][row] = (float)(dot(offset, contact->tangent) * inverse_length);

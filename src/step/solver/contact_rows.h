@@ -7,6 +7,12 @@
 
 void chi_add_contact_blocks(row_set *set, manifold *contact);
 
+/* A unit push at one of the points, about the anchor. */
+static inline spatial point_wrench(const manifold *contact, uint32_t index) {
+    const gap *point = &contact->patch.points[index];
+    return (spatial){cross(sub(point->point, contact->anchor), point->normal), point->normal};
+}
+
 /* The three axes of rolling resistance, each as long as the part's radius. A lone point has no other way to resist
  * twisting. */
 static inline void rolling_axes(const step_island *island, const manifold *contact, vec3 axes[3]) {

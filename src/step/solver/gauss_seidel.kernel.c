@@ -186,7 +186,7 @@ ALWAYS_INLINE solve_result iterate(const problem *task, bool with_friction) {
         }
         bool converged = !lanes_below(lanes_splat(task->tolerance * task->tolerance), sums.largest);
         if (converged || iterations >= task->most_iterations) {
-            return (solve_result){iterations, converged};
+            return (solve_result){iterations, converged, false};
         }
         if (iterations < PLAIN_ITERATIONS) {
             continue;
@@ -221,7 +221,9 @@ solve_result KERNEL(chi_solve_velocities)(const problem *task) {
     }
     solve_result result = iterate(task, true);
     for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
-        lanes_store(&rows->excess, row_excess(rows, task->change));
+        lanes excess = row_excess(rows, task->change);
+        rows->given = rows->excess;
+        lanes_store(&rows->excess, excess);
     }
     return result;
 }
@@ -231,9 +233,6 @@ solve_result KERNEL(chi_solve_push)(const problem *task) {
     for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
         lanes_store(&rows->impulse, lanes_zero());
         rows->settled = false;
-        for (uint32_t row = 0; row < rows->point_count; row++) {
-            rows->excess.at[row] -= rows->push[row];
-        }
     }
     return iterate(task, false);
 }

@@ -2,12 +2,18 @@
 #ifndef CHI_STEP_SOLVER_GROUP_H
 #define CHI_STEP_SOLVER_GROUP_H
 
+#include "chicane/base.h"
+
 typedef struct assembly_group {
     bool unsolved;           /* its velocities have yet to agree with its contacts; set by whatever changes either */
     bool struck;             /* the last solve had an impact on it */
     uint32_t leader, next;   /* toward the group's lowest assembly, and from that through all the others */
     uint32_t first_manifold; /* on a leader */
-    uint32_t first_freedom;
+    uint32_t first_freedom;  /* in Gauss-Seidel */
+    uint32_t first_node;     /* in the direct solver */
 } assembly_group;
+
+#define EACH_IN_GROUP(assembly, groups, leader)                                                                        \
+    for (uint32_t assembly = leader; (assembly) != CHI_NONE; (assembly) = (groups)[assembly].next)
 
 #endif

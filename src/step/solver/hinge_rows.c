@@ -67,7 +67,7 @@ void chi_keep_hinge_rows(const row_set *set, const block *solved, block_source s
     hinge_state *hinge = &island->state->hinges[source.link];
     uint32_t assembly = island->model->bodies[plan->body].assembly;
     bool steady = island->first_move && !island->step->groups[assembly].struck;
-    double most_torque = remembered_force(island->model, assembly);
+    double most_torque = remembered_force(set);
     if (solved->friction.motor_low < solved->friction.motor_high) {
         double impulse = solved->impulse.at[ROW_MOTOR] * plan->radius;
         island->step->motors[source.link].spent += impulse;

@@ -1,7 +1,9 @@
 #include "step/solver/rows.h"
 
 #include "step/poses.h"
-#include "step/solver/group.h"
+
+/* In units of work, as measured. */
+enum { BLOCK_WORK = 14, SEGMENT_WORK = 4 };
 
 block *chi_open_block(row_set *set, block_source source, row_wrenches *rows) {
     step_island *island = set->island;
@@ -29,9 +31,26 @@ block *chi_open_block(row_set *set, block_source source, row_wrenches *rows) {
     return opened;
 }
 
+/* The energy of an impact, and of a first touch, is worked out from the responses. */
+static bool may_be_struck(const manifold *contact) {
+    bool fast = false;
+    for (uint32_t row = 0; row < contact->patch.count; row++) {
+        fast |= contact->approach[row] >= 0.5 * IMPACT_SPEED;
+    }
+    return fast || !contact->remembered;
+}
+
 void chi_close_block(row_set *set, block *filled, const row_wrenches *rows) {
-    CALL_KERNEL(set->island->model->avx2, chi_assemble_block, rows, filled);
-    set->segment_count += (uint32_t)(filled->segments_end - filled->segments);
+    step_island *island = set->island;
+    const block_source *source = &island->worker->sources[set->block_count - 1];
+    island->work += BLOCK_WORK;
+    if (set->deep && !(source->contact && may_be_struck(source->contact))) {
+        return;
+    }
+    CALL_KERNEL(island->model->avx2, chi_assemble_block, rows, filled);
+    uint32_t segments = (uint32_t)(filled->segments_end - filled->segments);
+    island->work += (uint64_t)SEGMENT_WORK * segments;
+    set->segment_count += set->deep ? 0 : segments;
 }
 
 row_side chi_row_side(const step_island *island, uint32_t assembly, uint32_t link, vec3 anchor) {

@@ -2,8 +2,10 @@
 #ifndef CHI_STEP_SOLVER_ROWS_H
 #define CHI_STEP_SOLVER_ROWS_H
 
+#include "model/limits.h"
 #include "step/collide/manifold.h"
 #include "step/solver/block.h"
+#include "step/solver/group.h"
 
 /* What a block stands for. */
 typedef struct block_source {
@@ -14,7 +16,10 @@ typedef struct block_source {
 /* The blocks of one group of assemblies that active manifolds join. */
 typedef struct row_set {
     step_island *island;
-    uint32_t block_count, segment_count;
+    uint32_t leader;
+    uint32_t block_count, segment_count, link_count;
+    double mass; /* kg: of the whole group */
+    bool deep;   /* its blocks get no segments, and only those that may be struck get responses */
     double inverse_move;
     double riding_speed;  /* m/s: the least of an assembly relative to a moving surface that it touches */
     double approach;      /* m/s: the most by which any point has to be slowed */
@@ -37,9 +42,9 @@ static inline uint32_t most_segments(const chi_model *model) {
     return (2 * (ROOT_FREEDOMS + model->deepest_link) + LANE_COUNT - 1) / LANE_COUNT;
 }
 
-/* N: the most that is remembered of a load on an assembly. */
-static inline double remembered_force(const chi_model *model, uint32_t assembly) {
-    return REMEMBERED_ACCELERATION * most(model->assemblies[assembly].mass, 1);
+/* N: the most that is remembered of a load. Any body may carry the whole of its group. */
+static inline double remembered_force(const row_set *set) {
+    return least(REMEMBERED_ACCELERATION * most(set->mass, 1), MAX_FORCE);
 }
 
 #endif

@@ -11,11 +11,9 @@
 #include "step/solver/contact_rows.h"
 #include "step/solver/group.h"
 #include "step/solver/hinge_rows.h"
+#include "step/solver/method.h"
 #include "step/solver/restitution.h"
 #include "step/solver/rows.h"
-
-#define EACH_IN_GROUP(assembly, groups, leader)                                                                        \
-    for (uint32_t assembly = leader; (assembly) != CHI_NONE; (assembly) = (groups)[assembly].next)
 
 /* In allowed linear errors a substep: how exactly overlaps are pushed out. */
 #define PUSH_RESIDUAL 0.5
@@ -80,7 +78,8 @@ static void form_groups(step_island *island) {
 }
 
 /* Numbers the group's coordinates. */
-static problem open_problem(step_island *island, uint32_t leader) {
+static problem open_problem(row_set *set) {
+    step_island *island = set->island;
     const chi_settings *settings = &island->model->settings;
     assembly_group *groups = island->step->groups;
     worker *scratch = island->worker;
@@ -93,11 +92,13 @@ static problem open_problem(step_island *island, uint32_t leader) {
                     0,
                     settings->solver_iterations,
                     settings->contact_order == CHI_CONTACTS_IN_TURN};
-    EACH_IN_GROUP(assembly, groups, leader) {
+    EACH_IN_GROUP(assembly, groups, set->leader) {
         assembly_group *group = &groups[assembly];
         range links = island->model->assemblies[assembly].links;
         group->first_freedom = task.freedom_count;
         task.freedom_count += hinge_freedom(links.count);
+        set->link_count += links.count;
+        set->mass += island->model->assemblies[assembly].mass;
         group->unsolved = false;
         group->struck = false;
         island->step->moves[assembly].push = (spatial){ZERO, ZERO};
@@ -127,13 +128,6 @@ static double residual_of(const row_set *set, uint32_t leader) {
     double share =
         most(least(most(fast_share, RESIDUAL_FAST_SHARE), slow_share), set->approach / RESIDUAL_CRASH_SPEED - 0.5);
     return island->model->settings.solver_residual * share;
-}
-
-static void take_change(step_island *island, uint32_t assembly) {
-    const float *change = island->worker->change + island->step->groups[assembly].first_freedom;
-    for (uint32_t i = 0; i < hinge_freedom(island->model->assemblies[assembly].links.count); i++) {
-        island->worker->whitened[i] = change[i];
-    }
 }
 
 static void read_blocks(const row_set *set) {
@@ -176,14 +170,13 @@ static double push_share(const step_island *island, uint32_t assembly, spatial p
 }
 
 /* The push moves bodies along with their velocities, and so is swept, but it never adds to them. */
-static void push_apart(step_island *island, uint32_t leader, problem *task) {
-    assembly_group *groups = island->step->groups;
-    task->tolerance = (float)(PUSH_RESIDUAL * island->model->settings.linear_error / island->duration);
-    island->counts.iterations += CALL_KERNEL(island->model->avx2, chi_solve_push, task).iterations;
-    EACH_IN_GROUP(assembly, groups, leader) {
+static void push_apart(const row_set *set, solution *found) {
+    step_island *island = set->island;
+    found->task.tolerance = (float)(PUSH_RESIDUAL * island->model->settings.linear_error / island->duration);
+    chi_find_push(set, found);
+    EACH_IN_GROUP(assembly, island->step->groups, set->leader) {
         range links = island->model->assemblies[assembly].links;
-        take_change(island, assembly);
-        spatial push = chi_velocity_change(island, assembly);
+        spatial push = chi_solved_change(island, found, assembly);
         double share = push_share(island, assembly, push);
         if (share > 0) {
             island->step->moves[assembly].push = (spatial){mul(push.angular, share), mul(push.linear, share)};
@@ -197,32 +190,42 @@ static void push_apart(step_island *island, uint32_t leader, problem *task) {
 /* A group's rows, and the problem that they make. */
 typedef struct group_solve {
     row_set set;
-    problem task;
+    solution found;
     uint32_t leader;
+    bool deep;
 } group_solve;
 
 static void build_rows(group_solve *solve, step_island *island, bool impact, double rebound_share) {
     const assembly_group *groups = island->step->groups;
-    solve->task = open_problem(island, solve->leader);
+
     solve->set = (row_set){.island = island,
+                           .leader = solve->leader,
+                           .deep = solve->deep,
                            .inverse_move = 1 / island->move,
                            .riding_speed = HUGE_VALUE,
                            .impact = impact,
                            .rebound_share = rebound_share};
+    solve->found.task = open_problem(&solve->set);
     for (manifold *contact = manifold_at(island, groups[solve->leader].first_manifold); contact;
          contact = manifold_at(island, contact->next_in_group)) {
         chi_add_contact_blocks(&solve->set, contact);
     }
     EACH_IN_GROUP(assembly, groups, solve->leader) { chi_add_hinge_blocks(&solve->set, assembly); }
-    solve->task.block_count = solve->set.block_count;
+    solve->found.task.block_count = solve->set.block_count;
 }
 
 static solve_result solve_rows(group_solve *solve) {
     step_island *island = solve->set.island;
-    solve->task.tolerance = (float)residual_of(&solve->set, solve->leader);
-    solve_result result = CALL_KERNEL(island->model->avx2, chi_solve_velocities, &solve->task);
+    solve->found.task.tolerance = (float)residual_of(&solve->set, solve->leader);
+    solve_result result;
+    if (!chi_find_velocities(&solve->set, &solve->found, &result)) {
+        solve->deep = false;
+        build_rows(solve, island, solve->set.impact, solve->set.rebound_share);
+        solve->found.task.tolerance = (float)residual_of(&solve->set, solve->leader);
+        (void)chi_find_velocities(&solve->set, &solve->found, &result);
+    }
     island->counts.solves++;
-    island->counts.iterations += result.iterations;
+
     island->counts.caps |= result.converged ? 0U : CHI_CAP_ITERATIONS;
     return result;
 }
@@ -231,8 +234,7 @@ static void apply_solution(const group_solve *solve) {
     step_island *island = solve->set.island;
     read_blocks(&solve->set);
     EACH_IN_GROUP(assembly, island->step->groups, solve->leader) {
-        take_change(island, assembly);
-        chi_change_velocities(island, assembly);
+        chi_change_velocities(island, assembly, chi_solved_change(island, &solve->found, assembly));
     }
 }
 
@@ -243,7 +245,7 @@ static void bounce(group_solve *solve, step_island *island) {
     for (uint32_t attempt = 1;; attempt++) {
         build_rows(solve, island, true, share);
         solve_rows(solve);
-        double passive = chi_passive_rebound(&solve->set, &solve->task);
+        double passive = chi_passive_rebound(&solve->set, &solve->found.task);
         if (passive == 1 || share == 0) {
             break;
         }
@@ -253,20 +255,22 @@ static void bounce(group_solve *solve, step_island *island) {
 }
 
 static void solve_group(step_island *island, uint32_t leader) {
-    group_solve solve = {.leader = leader};
+    group_solve solve;
+    solve.leader = leader;
+    solve.deep = chi_is_deep(island, leader);
     build_rows(&solve, island, false, 0);
     for (uint32_t i = 0; solve.set.wants_impact && i < MOST_IMPACTS && work_left(island); i++) {
         bounce(&solve, island);
         build_rows(&solve, island, false, 0);
     }
-    if (solve.task.block_count == 0) {
+    if (solve.found.task.block_count == 0) {
         EACH_IN_GROUP(assembly, island->step->groups, leader) { chi_cap_velocities(island, assembly); }
         return;
     }
     solve_rows(&solve);
     apply_solution(&solve);
-    if (needs_push(&solve.task)) {
-        push_apart(island, leader, &solve.task);
+    if (needs_push(&solve.found.task)) {
+        push_apart(&solve.set, &solve.found);
     }
 }
 

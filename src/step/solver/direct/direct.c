@@ -1,0 +1,224 @@
+#include "step/solver/direct/direct.h"
+
+#include "step/solver/direct/newton.h"
+#include "step/solver/friction.h"
+
+enum { MAX_ROUNDS = 16, FILL_TIE_WORK = 12, ROUND_TIE_WORK = 5 };
+
+/* Of the tolerance: the error that the rounds aim for. An error that lasts makes a stack creep. */
+#define AIM_SHARE 0.05
+/* Of the speed: the blocks' floats disagree with each other by about this much. */
+#define ROUNDING_SHARE 1e-6
+
+/* In the mass that a tie carries: its first penalty. A round leaves about the inverse of this share of an error. */
+#define FIRST_PENALTY 300.0
+/* A tie whose residual keeps more than this share in a round is made this many times stiffer. */
+#define SLOW_SHARE 0.1
+#define PENALTY_GROWTH 20.0
+/* In the group's mass: enough for the bending of a beam of some hundred links. */
+#define MOST_PENALTY 1e9
+/* In the effective mass of a tie's own nodes: beyond this, the factor would lose those masses to rounding. */
+#define RESOLVED_PENALTY 1e13
+/* Of the most penalty. Where rows cannot all be met, the softer gives way: a motor before a contact. A push that is
+ * jammed gives way too, rather than lever a body out along faces that are all but parallel. */
+#define YIELDING_SHARE 1e-3
+/* A residual that keeps this share at the most penalty is not going to fall. */
+#define STUCK_SHARE 0.9
+
+/* In a patch's length: a centre of pressure that has moved less stays where it is, and so does the factor. */
+#define PRESSURE_SHIFT 1e-3
+
+/* A round need only be this much more exact than the one before it turned out to be. */
+#define ROUND_SHARE 0.1
+
+/* Of the speed: the error that the first round is expected to leave, and an excess that is as good as none. */
+#define FIRST_ERROR 0.01
+#define TOUCHING_SHARE 1e-4
+
+typedef struct direct_run {
+    newton_run newton;
+    const block *blocks;
+    double speed, aim; /* m/s */
+} direct_run;
+
+/* In m/s. */
+typedef struct round_errors {
+    double residual; /* the most by which a row misses */
+    double friction; /* the most that the cones' new sizes may change */
+    double movement; /* the most that the round changed a node's velocity */
+    double drift;    /* the most that further rounds may, with the same cones */
+    double closing;  /* the most by which a pushing row misses */
+    bool stuck;      /* every tie that misses is as stiff as it can be, and misses as much as before */
+} round_errors;
+
+static void bound_penalty(const network *net, const edge *ends, bool yields, tie *joined) {
+    double response = 0;
+    joined->own_mass = HUGE_VALUE;
+    for (int side = 0; side < 2 && ends->nodes[side] != CHI_NONE; side++) {
+        const node *body = &net->nodes[ends->nodes[side]];
+        response += 1 / body->mass + body->agility * (norm_squared(joined->arms[side]) + square(joined->length));
+        joined->own_mass = least(joined->own_mass, body->tree_mass);
+    }
+    joined->most_penalty = least(MOST_PENALTY * net->mass * (yields ? YIELDING_SHARE : 1), RESOLVED_PENALTY / response);
+}
+
+/* A light body under a heavy one has to be as stiff as the heavy one needs. */
+static void set_penalty(direct_run *run, tie *joined, double wanted) {
+    double load = 0;
+    for (uint32_t i = 0; i < row_count_of(joined); i++) {
+        load += fabs(joined->rows[i].multiplier);
+    }
+    joined->carried = clamp(load / run->speed, joined->own_mass, run->newton.net->mass);
+    double loaded = FIRST_PENALTY * most(load / run->speed, joined->own_mass);
+    double penalty = least(most(wanted, loaded > 2 * joined->penalty ? loaded : 0), joined->most_penalty);
+    run->newton.factored &= penalty == joined->penalty;
+    joined->penalty = penalty;
+}
+
+static pressure pressure_on(const direct_run *run, const tie *joined) {
+    const tie *pressed = joined;
+    while (pressed->kind != TIE_CONTACT) {
+        pressed--;
+    }
+    float loads[PUSHING_ROWS] = {0};
+    for (uint32_t i = 0; i < pressed->bounded_count; i++) {
+        loads[i] = (float)most(pressed->rows[i].multiplier, 0);
+    }
+    pressure found = pressure_of(&run->blocks[pressed->source], loads);
+    return joined->kind == TIE_ROLLING ? (pressure){found.load, 0, 0, 1} : found;
+}
+
+/* Fits a cone to its load. Returns how much that may change a velocity: no more than the slip, if the cone grows. */
+static double fit_cone(direct_run *run, tie *joined) {
+    tie_cone *cone = &joined->cone;
+    pressure found = pressure_on(run, joined);
+    double radius = run->blocks[joined->source].friction.coefficient * found.load;
+    double grown = radius - cone->radius;
+    double shift = most(most(fabs(found.lever_x - cone->lever_x), fabs(found.lever_y - cone->lever_y)),
+                        fabs(found.radius - cone->spread));
+    cone->radius = radius;
+    if (shift > PRESSURE_SHIFT) {
+        chi_place_cone(joined, found.lever_x, found.lever_y, found.radius);
+        run->newton.factored = false;
+        grown = most(grown, shift * radius);
+    }
+    return most(least(grown / joined->carried, norm(cone_excess(joined))),
+                (norm(cone_multiplier(joined)) - radius) / joined->carried);
+}
+
+static void begin_rounds(direct_run *run, solve_goal goal) {
+    const network *net = run->newton.net;
+    for (const tie *joined = net->ties; joined < net->ties + net->tie_count; joined++) {
+        run->speed = most(run->speed, joined->kind == TIE_MOTOR ? fabs(joined->rows->excess) : 0);
+    }
+    run->aim = most(run->aim, ROUNDING_SHARE * run->speed);
+    for (uint32_t i = 0; i < net->tie_count; i++) {
+        tie *joined = &net->ties[i];
+        bound_penalty(net, &net->edges[i],
+                      joined->kind == TIE_MOTOR || (goal == GOAL_PUSH && joined->kind != TIE_HINGE), joined);
+        /* A hinge has no bounds to stumble over, so nothing is gained by starting it soft. */
+        set_penalty(run, joined, joined->kind == TIE_HINGE ? HUGE_VALUE : 0);
+        joined->residual = FIRST_ERROR * run->speed;
+        if (joined->has_cone) {
+            (void)fit_cone(run, joined);
+        }
+    }
+}
+
+/* Makes the round's impulses the multipliers. Returns the tie's residual. */
+static double take_impulses(tie *joined, round_errors *errors) {
+    double residual = chi_tie_error(joined, 0, 0);
+    for (uint32_t i = 0; i < row_count_of(joined); i++) {
+        tie_row *row = &joined->rows[i];
+        double impulse = i < joined->bounded_count ? clamp(row->impulse, joined->low, joined->high) : row->impulse;
+
+        row->multiplier = impulse;
+        errors->closing =
+            most(errors->closing,
+                 i < joined->bounded_count && joined->high == HUGE_VALUE && joined->low == 0 ? -row->excess : 0);
+    }
+    return residual;
+}
+
+static double accept_changes(const network *net) {
+    double squared = 0;
+    for (node *body = net->nodes; body < net->nodes + net->node_count; body++) {
+        spatial moved = spatial_add_scaled(body->change, body->accepted, -1);
+        squared = most(squared, spatial_dot(moved, momentum_of(body, moved)) / body->mass);
+        body->accepted = body->change;
+    }
+    return sqrt(squared);
+}
+
+static round_errors end_round(direct_run *run) {
+    const network *net = run->newton.net;
+    round_errors errors = {.movement = accept_changes(net), .stuck = true};
+    /* A residual is levered up to an error of the nodes by at most about the square of their number. */
+    double leverage = square(net->node_count);
+    for (tie *joined = net->ties; joined < net->ties + net->tie_count; joined++) {
+        double residual = take_impulses(joined, &errors);
+        bool slow = residual > SLOW_SHARE * joined->residual &&
+                    most(residual, least(errors.movement, residual * leverage)) > run->aim;
+        errors.stuck &= residual <= run->aim ||
+                        (joined->penalty == joined->most_penalty && residual > STUCK_SHARE * joined->residual);
+        errors.residual = most(errors.residual, residual);
+        joined->residual = residual;
+        set_penalty(run, joined, joined->penalty * (slow ? PENALTY_GROWTH : 1));
+    }
+    errors.drift = least(errors.movement, errors.residual * leverage);
+    errors.stuck &= errors.residual > run->aim;
+    run->newton.work += ROUND_TIE_WORK * (uint64_t)net->tie_count;
+    return errors;
+}
+
+static double fit_cones(direct_run *run) {
+    const network *net = run->newton.net;
+    double error = 0;
+    for (tie *joined = net->ties; joined < net->ties + net->tie_count; joined++) {
+        error = most(error, joined->has_cone ? fit_cone(run, joined) : 0);
+    }
+    return error;
+}
+
+/* Takes back a round that could not be finished. */
+static void undo_round(const network *net) {
+    for (node *body = net->nodes; body < net->nodes + net->node_count; body++) {
+        body->step = spatial_add_scaled(body->accepted, body->change, -1);
+        body->change = body->accepted;
+    }
+    chi_find_rates(net);
+    for (tie_row *row = net->rows; row < net->rows + net->row_count; row++) {
+        row->excess += row->rate;
+    }
+}
+
+bool chi_solve_directly(const row_set *set, const direct_task *task, network *net, solve_result *result) {
+    direct_run run = {{net, 0, task->most_steps, FILL_TIE_WORK * (uint64_t)net->tie_count, task->most_work, false},
+                      set->island->worker->blocks,
+                      task->speed,
+                      AIM_SHARE * task->tolerance};
+    chi_fill_network(set, task->goal, net);
+    begin_rounds(&run, task->goal);
+    chi_newton_guess(&run.newton, TOUCHING_SHARE * run.speed);
+    round_errors errors = {0};
+    double error = FIRST_ERROR * run.speed;
+    uint32_t rounds = 0;
+    do {
+        if (!chi_newton_balance(&run.newton, most(run.aim, ROUND_SHARE * least(error, run.speed)), rounds == 0)) {
+            undo_round(net);
+            break;
+        }
+        errors = end_round(&run);
+        errors.friction = fit_cones(&run);
+        /* Loads can go on shifting among redundant contacts, and their cones with them, when nothing moves any more. */
+        error =
+            most(most(errors.residual, errors.drift), least(errors.friction, rounds ? errors.movement : HUGE_VALUE));
+    } while (++rounds < MAX_ROUNDS && error > run.aim && !errors.stuck);
+    set->island->work += run.newton.work;
+    double tolerance = most(task->tolerance, run.aim);
+    *result = (solve_result){run.newton.steps, error <= tolerance, errors.stuck && errors.closing > tolerance};
+    if (rounds > 0 && task->goal == GOAL_VELOCITIES) {
+        chi_store_network(set, net);
+    }
+    return rounds > 0;
+}

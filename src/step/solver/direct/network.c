@@ -1,0 +1,146 @@
+#include "step/solver/direct/network.h"
+
+#include <string.h>
+
+static inline void unpack(spatial a, double values[TILE_SIZE]) {
+    const double listed[TILE_SIZE] = {a.angular.x, a.angular.y, a.angular.z, a.linear.x, a.linear.y, a.linear.z};
+    memcpy(values, listed, sizeof listed);
+}
+
+static inline spatial pack(const double a[TILE_SIZE]) { return (spatial){{a[0], a[1], a[2]}, {a[3], a[4], a[5]}}; }
+
+/* A wrench about a tie's anchor, taken about a node's centre. */
+static inline spatial about_centre(spatial wrench, vec3 arm) {
+    return (spatial){add(wrench.angular, cross(arm, wrench.linear)), wrench.linear};
+}
+
+static inline spatial step_at(const node *body, vec3 arm) {
+    return (spatial){body->step.angular, add(body->step.linear, cross(body->step.angular, arm))};
+}
+
+void chi_find_rates(const network *net) {
+    for (uint32_t i = 0; i < net->tie_count; i++) {
+        const tie *joined = &net->ties[i];
+        const uint32_t *nodes = net->edges[i].nodes;
+        spatial motion = step_at(&net->nodes[nodes[0]], joined->arms[0]);
+        if (nodes[1] != CHI_NONE) {
+            motion = spatial_add_scaled(motion, step_at(&net->nodes[nodes[1]], joined->arms[1]), -1);
+        }
+        for (tie_row *row = joined->rows; row < joined->rows + row_count_of(joined); row++) {
+            row->rate = spatial_dot(row->wrench, motion);
+        }
+    }
+}
+
+/* To the lower triangle. */
+static inline void add_outer(tile *sum, spatial wrench, double scale) {
+    double values[TILE_SIZE];
+    unpack(wrench, values);
+    for (int row = 0; row < TILE_SIZE; row++) {
+        for (int column = 0; column <= row; column++) {
+            sum->at[row][column] += scale * values[row] * values[column];
+        }
+    }
+}
+
+/* About the anchor. */
+static void find_stiffness(const tie *joined, tile *stiffness) {
+    *stiffness = (tile){{{0}}};
+    for (uint32_t i = 0; i < joined->bounded_count; i++) {
+        if (joined->holding >> i & 1U) {
+            add_outer(stiffness, joined->rows[i].wrench, joined->penalty);
+        }
+    }
+    if (joined->cone.stiffness > 0) {
+        const tie_row *rows = joined->rows + joined->bounded_count;
+        spatial giving = {ZERO, ZERO};
+        for (int i = 0; i < CONE_ROWS; i++) {
+            add_outer(stiffness, rows[i].wrench, joined->cone.stiffness);
+            giving = spatial_add_scaled(giving, rows[i].wrench, component(joined->cone.give, i));
+        }
+        if (!vec3_is_zero(joined->cone.give)) {
+            add_outer(stiffness, giving, -joined->cone.stiffness);
+        }
+    }
+    for (int row = 0; row < TILE_SIZE; row++) {
+        for (int column = 0; column < row; column++) {
+            stiffness->at[column][row] = stiffness->at[row][column];
+        }
+    }
+}
+
+/* Takes each row about a node's centre, and makes it a column. */
+static void shift_rows(const tile *from, vec3 arm, tile *to) {
+    for (int row = 0; row < TILE_SIZE; row++) {
+        double values[TILE_SIZE];
+        unpack(about_centre(pack(from->at[row]), arm), values);
+        for (int column = 0; column < TILE_SIZE; column++) {
+            to->at[column][row] = values[column];
+        }
+    }
+}
+
+static inline void add_shifted_rows(const tile *from, vec3 arm, double sign, tile *sum) {
+    for (int row = 0; row < TILE_SIZE; row++) {
+        unpack(spatial_add_scaled(pack(sum->at[row]), about_centre(pack(from->at[row]), arm), sign), sum->at[row]);
+    }
+}
+
+static void add_stiffness(const sparse_matrix *matrix, const tie *joined, const edge *ends) {
+    tile stiffness;
+    find_stiffness(joined, &stiffness);
+    for (int side = 0; side < 2 && ends->nodes[side] != CHI_NONE; side++) {
+        uint32_t own = ends->nodes[side];
+        uint32_t other = ends->nodes[1 - side];
+        tile half;
+        shift_rows(&stiffness, joined->arms[side], &half);
+        add_shifted_rows(&half, joined->arms[side], 1, &matrix->diagonal[own]);
+        if (other != CHI_NONE && matrix->rank[own] > matrix->rank[other]) {
+            add_shifted_rows(&half, joined->arms[1 - side], -1, &matrix->below[ends->entry]);
+        }
+    }
+}
+
+static void set_mass(const node *body, tile *mass) {
+    const vec3 columns[3] = {body->inertia.x, body->inertia.y, body->inertia.z};
+    *mass = (tile){{{0}}};
+    for (int i = 0; i < 3; i++) {
+        unpack((spatial){columns[i], ZERO}, mass->at[i]);
+        mass->at[3 + i][3 + i] = body->mass;
+    }
+}
+
+void chi_factor_network(const network *net) {
+    memset(net->matrix.below, 0, net->matrix.entry_count * sizeof(tile));
+    for (uint32_t i = 0; i < net->node_count; i++) {
+        set_mass(&net->nodes[i], &net->matrix.diagonal[i]);
+    }
+    for (uint32_t i = 0; i < net->tie_count; i++) {
+        if (net->ties[i].holding || net->ties[i].cone.stiffness > 0) {
+            add_stiffness(&net->matrix, &net->ties[i], &net->edges[i]);
+        }
+    }
+    chi_factor_cholesky(&net->matrix);
+}
+
+void chi_find_step(const network *net) {
+    for (uint32_t i = 0; i < net->node_count; i++) {
+        spatial momentum = momentum_of(&net->nodes[i], net->nodes[i].change);
+        unpack((spatial){neg(momentum.angular), neg(momentum.linear)}, net->sums[i]);
+    }
+    for (uint32_t i = 0; i < net->tie_count; i++) {
+        const tie *joined = &net->ties[i];
+        spatial wrench = {ZERO, ZERO};
+        for (const tie_row *row = joined->rows; row < joined->rows + row_count_of(joined); row++) {
+            wrench = spatial_add_scaled(wrench, row->wrench, row->impulse);
+        }
+        for (int side = 0; side < 2 && net->edges[i].nodes[side] != CHI_NONE; side++) {
+            double *sum = net->sums[net->edges[i].nodes[side]];
+            unpack(spatial_add_scaled(pack(sum), about_centre(wrench, joined->arms[side]), side ? -1 : 1), sum);
+        }
+    }
+    chi_solve_cholesky(&net->matrix, net->sums);
+    for (uint32_t i = 0; i < net->node_count; i++) {
+        net->nodes[i].step = pack(net->sums[i]);
+    }
+}

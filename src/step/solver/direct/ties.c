@@ -1,0 +1,274 @@
+#include "step/solver/direct/ties.h"
+
+#include "step/poses.h"
+#include "step/solver/contact_rows.h"
+
+enum { HINGE_ROWS = 5 };
+
+/* In a patch's length: a cone keeps this much hold on twisting, so that its rows can always be moved again. */
+#define LEAST_SPREAD 1e-6
+
+/* CHI_NONE for a base. */
+static uint32_t node_of(const step_island *island, uint32_t assembly, uint32_t link) {
+    uint32_t skipped = island->model->assemblies[assembly].base != CHI_NONE;
+    return link < skipped ? CHI_NONE : island->step->groups[assembly].first_node + link - skipped;
+}
+
+static uint32_t node_of_part(const step_island *island, uint32_t part) {
+    const model_part *parts = island->model->parts;
+    return part == CHI_NONE ? CHI_NONE : node_of(island, parts[part].assembly, parts[part].link);
+}
+
+/* Links are counted in the model from here on. */
+static uint32_t assembly_of(const chi_model *model, uint32_t link) {
+    return model->bodies[model->links[link].body].assembly;
+}
+
+static edge across_hinge(const step_island *island, uint32_t link) {
+    uint32_t assembly = assembly_of(island->model, link);
+    return (edge){{node_of(island, assembly, link - island->model->assemblies[assembly].links.first),
+                   node_of(island, assembly, island->model->links[link].parent)},
+                  CHI_NONE};
+}
+
+/* With no ties yet, it only counts and lists the edges. */
+static void list_tie(network *net, tie_kind kind, uint32_t source, edge ends, uint32_t bounded_count, bool has_cone) {
+    if (net->ties) {
+        net->ties[net->tie_count] = (tie){.kind = kind,
+                                          .source = source,
+                                          .rows = net->rows + net->row_count,
+                                          .bounded_count = bounded_count,
+                                          .has_cone = has_cone};
+    } else {
+        net->edges[net->tie_count] = ends;
+    }
+    net->tie_count++;
+    net->row_count += bounded_count + (has_cone ? CONE_ROWS : 0);
+}
+
+static void list_block_ties(const step_island *island, solve_goal goal, uint32_t index, network *net) {
+    const block *rows = &island->worker->blocks[index];
+    block_source source = island->worker->sources[index];
+    if (source.contact && (!rows->rolling || goal == GOAL_VELOCITIES)) {
+        edge ends = {{node_of_part(island, source.contact->part),
+                      node_of_part(island, island->model->colliders[source.contact->other].part)},
+                     CHI_NONE};
+        list_tie(net, rows->rolling ? TIE_ROLLING : TIE_CONTACT, index, ends, rows->point_count,
+                 rows->friction.coefficient > 0);
+    } else if (rows->point_count) {
+        list_tie(net, TIE_LIMITS, index, across_hinge(island, source.link), rows->point_count, false);
+    }
+    if (rows->friction.motor_low < rows->friction.motor_high && goal == GOAL_VELOCITIES) {
+        list_tie(net, TIE_MOTOR, index, across_hinge(island, source.link), 1, false);
+    }
+}
+
+static void list_ties(const row_set *set, solve_goal goal, network *net) {
+    const step_island *island = set->island;
+    net->tie_count = 0;
+    net->row_count = 0;
+    for (uint32_t i = 0; i < set->block_count; i++) {
+        list_block_ties(island, goal, i, net);
+    }
+    EACH_IN_GROUP(assembly, island->step->groups, set->leader) {
+        range links = island->model->assemblies[assembly].links;
+        EACH_IN_RANGE(link, links.first + 1, links.count - 1) {
+            list_tie(net, TIE_HINGE, link, across_hinge(island, link), HINGE_ROWS, false);
+        }
+    }
+}
+
+bool chi_plan_network(const row_set *set, solve_goal goal, uint64_t most_products, network *net) {
+    const step_island *island = set->island;
+    *net = (network){0};
+    EACH_IN_GROUP(assembly, island->step->groups, set->leader) {
+        const model_assembly *plan = &island->model->assemblies[assembly];
+        island->step->groups[assembly].first_node = net->node_count;
+        net->node_count += plan->links.count - (plan->base != CHI_NONE);
+    }
+    room memory = {(unsigned char *)(island->worker->segments + set->segment_count),
+                   (island->worker->segment_capacity - set->segment_count) * sizeof(segment)};
+    net->edges = TAKE_ROOM(&memory, edge, 2 * (size_t)set->block_count + net->node_count);
+    if (!net->edges) {
+        return false;
+    }
+    list_ties(set, goal, net);
+    net->nodes = TAKE_ROOM(&memory, node, net->node_count);
+    net->sums = take_room(&memory, net->node_count, sizeof *net->sums);
+    net->ties = TAKE_ROOM(&memory, tie, net->tie_count);
+    net->rows = TAKE_ROOM(&memory, tie_row, net->row_count);
+    return chi_plan_cholesky(&net->matrix, net->node_count, net->edges, net->tie_count, most_products, &memory);
+}
+
+static const transform *parent_frame(const step_island *island, uint32_t link) {
+    return link_frame(island, assembly_of(island->model, link), island->model->links[link].parent);
+}
+
+static vec3 hinge_axis(const step_island *island, uint32_t link) {
+    return mat3_apply(&parent_frame(island, link)->axes, island->model->links[link].axis);
+}
+
+static double trace_of_inverse(const mat3 *m) {
+    vec3 first = cross(m->y, m->z);
+    return fabs((first.x + cross(m->z, m->x).y + cross(m->x, m->y).z) / (dot(m->x, first) + 1e-200));
+}
+
+static void fill_nodes(const step_island *island, uint32_t assembly, network *net) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    net->mass += plan->mass;
+    for (uint32_t i = plan->base != CHI_NONE; i < plan->links.count; i++) {
+        const model_link *link = &island->model->links[plan->links.first + i];
+        /* A round link has no frame of its own, and looks the same at any angle. */
+        bool round = i > 0 && link->round;
+        const transform *frame = link_frame(island, assembly, round ? link->parent : i);
+        net->nodes[node_of(island, assembly, i)] =
+            (node){.centre = transform_apply(frame, round ? add(link->anchor, link->centre) : link->centre),
+                   .mass = link->mass,
+                   .inertia = rotate_inertia(&frame->axes, &link->inertia),
+                   .agility = trace_of_inverse(&link->inertia),
+                   .tree_mass = plan->mass};
+    }
+}
+
+/* The lane of its block that a tie's row has. */
+static uint32_t lane_of(const tie *joined, uint32_t row) {
+    if (joined->kind == TIE_MOTOR) {
+        return ROW_MOTOR;
+    }
+    return row < joined->bounded_count ? row : ROW_TANGENT + row - joined->bounded_count;
+}
+
+/* Each of these two returns the anchor. */
+static vec3 fill_contact_rows(const step_island *island, tie *joined) {
+    const manifold *contact = island->worker->sources[joined->source].contact;
+    tie_row *friction = joined->rows + joined->bounded_count;
+    for (uint32_t i = 0; i < joined->bounded_count; i++) {
+        joined->rows[i].wrench = point_wrench(contact, i);
+    }
+    joined->length = contact->length;
+    if (joined->has_cone && joined->kind == TIE_ROLLING) {
+        vec3 axes[CONE_ROWS];
+        rolling_axes(island, contact, axes);
+        for (int i = 0; i < CONE_ROWS; i++) {
+            friction[i].wrench.angular = axes[i];
+        }
+        joined->length = norm(axes[0]);
+    } else if (joined->has_cone) {
+        friction[0].wrench.linear = contact->tangent;
+        friction[1].wrench.linear = contact->bitangent;
+        friction[2].wrench.angular = mul(deepest(contact)->normal, contact->length);
+    }
+    joined->cone.spread = 1;
+    return contact->anchor;
+}
+
+static vec3 fill_hinge_rows(const step_island *island, tie *joined) {
+    uint32_t link = joined->kind == TIE_HINGE ? joined->source : island->worker->sources[joined->source].link;
+    vec3 axis = hinge_axis(island, link);
+    tie_row *rows = joined->rows;
+    joined->length = island->model->links[link].radius;
+    if (joined->kind == TIE_HINGE) {
+        vec3 across = perpendicular(axis);
+        rows[0].wrench.angular = mul(across, joined->length);
+        rows[1].wrench.angular = mul(cross(axis, across), joined->length);
+        rows[2].wrench.linear.x = rows[3].wrench.linear.y = rows[4].wrench.linear.z = 1;
+        joined->low = -HUGE_VALUE;
+    } else {
+        for (uint32_t i = 0; i < joined->bounded_count; i++) {
+            rows[i].wrench.angular = mul(axis, i ? -joined->length : joined->length);
+        }
+    }
+    return transform_apply(parent_frame(island, link), island->model->links[link].anchor);
+}
+
+static void take_block(const block *rows, solve_goal goal, tie *joined) {
+    for (uint32_t i = 0; i < (goal == GOAL_PUSH ? joined->bounded_count : row_count_of(joined)); i++) {
+        joined->rows[i].excess = (goal == GOAL_PUSH ? &rows->excess : &rows->given)->at[lane_of(joined, i)];
+        joined->rows[i].multiplier = goal == GOAL_PUSH ? 0 : rows->impulse.at[lane_of(joined, i)];
+    }
+    if (joined->kind == TIE_MOTOR) {
+        joined->low = rows->friction.motor_low;
+        joined->high = rows->friction.motor_high;
+    }
+}
+
+void chi_fill_network(const row_set *set, solve_goal goal, network *net) {
+    const step_island *island = set->island;
+    EACH_IN_GROUP(assembly, island->step->groups, set->leader) { fill_nodes(island, assembly, net); }
+    list_ties(set, goal, net);
+    for (uint32_t i = 0; i < net->row_count; i++) {
+        net->rows[i] = (tie_row){0};
+    }
+    for (uint32_t i = 0; i < net->tie_count; i++) {
+        tie *joined = &net->ties[i];
+        joined->high = HUGE_VALUE;
+        bool touches = joined->kind == TIE_CONTACT || joined->kind == TIE_ROLLING;
+        vec3 anchor = touches ? fill_contact_rows(island, joined) : fill_hinge_rows(island, joined);
+        for (int side = 0; side < 2 && net->edges[i].nodes[side] != CHI_NONE; side++) {
+            joined->arms[side] = sub(anchor, net->nodes[net->edges[i].nodes[side]].centre);
+        }
+        if (joined->kind != TIE_HINGE) {
+            take_block(&island->worker->blocks[joined->source], goal, joined);
+        }
+    }
+}
+
+/* The impulse on the block's own twist row. */
+static double twist_about_anchor(const tie *joined) {
+    const tie_row *rows = joined->rows + joined->bounded_count;
+    const tie_cone *cone = &joined->cone;
+    return cone->lever_x * rows[0].multiplier + cone->lever_y * rows[1].multiplier + cone->spread * rows[2].multiplier;
+}
+
+void chi_place_cone(tie *joined, double lever_x, double lever_y, double spread) {
+    tie_cone *cone = &joined->cone;
+    tie_row *rows = joined->rows + joined->bounded_count;
+    spread = most(spread, LEAST_SPREAD);
+    double twist = twist_about_anchor(joined) - lever_x * rows[0].multiplier - lever_y * rows[1].multiplier;
+    const double shifts[CONE_ROWS] = {lever_x - cone->lever_x, lever_y - cone->lever_y, spread - cone->spread};
+    for (int i = 0; i < CONE_ROWS; i++) {
+        rows[i].wrench = spatial_add_scaled(rows[i].wrench, rows[2].wrench, shifts[i] / cone->spread);
+        rows[i].excess += rows[2].excess * (shifts[i] / cone->spread);
+    }
+    rows[2].multiplier = clamp(twist / spread, -cone->radius, cone->radius);
+    cone->lever_x = lever_x;
+    cone->lever_y = lever_y;
+    cone->spread = spread;
+}
+
+void chi_store_network(const row_set *set, const network *net) {
+    for (const tie *joined = net->ties; joined < net->ties + net->tie_count && joined->kind != TIE_HINGE; joined++) {
+        block *rows = &set->island->worker->blocks[joined->source];
+        if (joined->kind != TIE_MOTOR) {
+            rows->impulse = (octet){{0}};
+        }
+        for (uint32_t i = 0; i < row_count_of(joined); i++) {
+            rows->impulse.at[lane_of(joined, i)] = (float)joined->rows[i].multiplier;
+            rows->excess.at[lane_of(joined, i)] = (float)joined->rows[i].excess;
+        }
+        if (joined->has_cone) {
+            const tie_row *friction = joined->rows + joined->bounded_count;
+            double twisting = friction[2].excess / joined->cone.spread;
+            rows->impulse.at[ROW_TWIST] = (float)twist_about_anchor(joined);
+            rows->excess.at[ROW_TANGENT] = (float)(friction[0].excess - joined->cone.lever_x * twisting);
+            rows->excess.at[ROW_BITANGENT] = (float)(friction[1].excess - joined->cone.lever_y * twisting);
+            rows->excess.at[ROW_TWIST] = (float)twisting;
+        }
+    }
+}
+
+spatial chi_network_change(const step_island *island, const network *net, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    for (uint32_t i = 1; i < plan->links.count; i++) {
+        edge ends = across_hinge(island, plan->links.first + i);
+        vec3 carried = ends.nodes[1] == CHI_NONE ? ZERO : net->nodes[ends.nodes[1]].change.angular;
+        island->worker->whitened[hinge_freedom(i)] =
+            dot(hinge_axis(island, plan->links.first + i), sub(net->nodes[ends.nodes[0]].change.angular, carried));
+    }
+    if (plan->base != CHI_NONE) {
+        return (spatial){ZERO, ZERO};
+    }
+    const node *root = &net->nodes[node_of(island, assembly, 0)];
+    vec3 arm = sub(link_frame(island, assembly, 0)->origin, root->centre);
+    return (spatial){root->change.angular, add(root->change.linear, cross(root->change.angular, arm))};
+}
