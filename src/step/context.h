@@ -93,6 +93,7 @@ typedef struct step_island {
     ranked *along_x; /* the same, kept nearly sorted */
     uint32_t member_count;
     uint32_t manifold_count, neighbour_count, twig_count;
+    uint32_t reserved_manifolds;      /* room that only confirmed hits may take */
     uint32_t obstacle_manifold_count; /* these come before the pairs of parts */
     double clock;                     /* s since the frame's substep began */
     double duration;                  /* s: of the island's own substep, which may be a part of the frame's */

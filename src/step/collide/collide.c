@@ -19,9 +19,10 @@ static manifold *find_manifold(const step_island *island, uint32_t part, uint32_
     return NULL;
 }
 
-static manifold *add_pair(step_island *island, uint32_t part, uint32_t other, const gap *nearest) {
+static manifold *add_pair(step_island *island, uint32_t part, uint32_t other, const gap *nearest, bool confirmed) {
     uint32_t collider = island->model->parts[other].collider;
-    manifold *contact = chi_add_manifold(island, part, collider, island->model->colliders[collider].material);
+    manifold *contact = chi_add_manifold(island, part, collider, island->model->colliders[collider].material,
+                                         nearest->separation, confirmed);
     if (contact) {
         contact->patch.points[0] = *nearest;
         contact->patch.count = 1;
@@ -51,7 +52,7 @@ static void measure_pair(step_island *island, uint32_t part, uint32_t other) {
     island->work += support_work(a.shape, b.shape, PATCH_WORK);
     gap nearest =
         chi_distance(a, b, chi_guess_normal(island, part, island->model->parts[other].collider, b.at->origin), reach);
-    manifold *contact = nearest.separation <= reach ? add_pair(island, part, other, &nearest) : NULL;
+    manifold *contact = nearest.separation <= reach ? add_pair(island, part, other, &nearest, false) : NULL;
     if (contact && nearest.separation <= RELEASE_ERRORS * settings->linear_error) {
         chi_patch_between(a, b, &nearest, reach, &contact->patch);
         contact->on_face = contact->patch.count > 2;
@@ -78,16 +79,14 @@ static void collide_confirmed_pair(step_island *island, const hit *confirmed) {
         return;
     }
     manifold *contact = find_manifold(island, confirmed->part, island->model->parts[other].collider);
-    contact = contact ? contact : add_pair(island, confirmed->part, other, &nearest);
-    if (contact && confirmed->shapes == SWEPT_FULL) {
+    contact = contact ? contact : add_pair(island, confirmed->part, other, &nearest, true);
+    if (confirmed->shapes == SWEPT_FULL) {
         chi_patch_between(a, b, &nearest, most(nearest.separation, 0) + island->model->settings.prediction_distance,
                           &contact->patch);
-    } else if (contact) {
+    } else {
         chi_patch_merge(&contact->patch, &found, true);
     }
-    if (contact) {
-        confirm_manifold(contact, confirmed);
-    }
+    confirm_manifold(contact, confirmed);
 }
 
 /* A contact with a gap stands for a plane without end. So that a near miss gives no impulse, it goes to the solver only
@@ -128,7 +127,7 @@ static void collide_assembly(step_island *island, uint32_t assembly) {
 }
 
 void chi_collide(step_island *island) {
-    island->manifold_count = 0;
+    chi_clear_manifolds(island);
     EACH_MEMBER(assembly, island) { collide_assembly(island, assembly); }
     island->obstacle_manifold_count = island->manifold_count;
     open_pair_rations(island);
@@ -146,7 +145,7 @@ void chi_collide(step_island *island) {
         manifold *contact = &island->worker->manifolds[i];
         activate(island, contact);
         mark_touched(island, island->model->parts[contact->part].collider);
-        if (i >= island->obstacle_manifold_count) {
+        if (other_assembly(island->model, contact) != CHI_NONE) {
             mark_touched(island, contact->other);
         }
     }

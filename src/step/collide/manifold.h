@@ -32,8 +32,14 @@ typedef struct manifold {
     double impulse, speed, energy;
 } manifold;
 
-/* Adds a manifold, with its patch still to be set. NULL, and reported, if there is no room. */
-manifold *chi_add_manifold(step_island *island, uint32_t part, uint32_t other, uint32_t material);
+/* Empties the island's list, and holds back room for one manifold for each of its confirmed hits. */
+void chi_clear_manifolds(step_island *island);
+
+/* Adds a manifold, with its patch still to be set. There is always room for that of a confirmed hit. If there is none
+ * for another, that is reported, and it takes the place of the part's furthest one; NULL if it is the furthest itself.
+ */
+manifold *chi_add_manifold(step_island *island, uint32_t part, uint32_t other, uint32_t material, double separation,
+                           bool confirmed);
 
 #define EACH_MANIFOLD(found, island, part)                                                                             \
     for (manifold *found = manifold_at(island, (island)->step->part_manifolds[part]); found;                           \

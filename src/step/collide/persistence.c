@@ -4,6 +4,9 @@
 #include "step/events.h"
 #include "step/poses.h"
 
+/* So few contacts are quicker to look through than to bisect. */
+enum { SHORT_SEARCH = 8 };
+
 static uint32_t surface_of(const step_island *island, uint32_t collider) {
     return island->model->colliders[collider].surface;
 }
@@ -16,10 +19,22 @@ static contact_state *stored_contacts(const step_island *island, uint32_t assemb
     return island->state->contacts + island->model->assemblies[assembly].contacts.first;
 }
 
+/* An assembly's contacts are stored in the order of their parts. */
+static uint32_t first_stored(const step_island *island, const contact_state *stored, uint32_t count, uint32_t part) {
+    uint32_t low = 0;
+    while (count - low > SHORT_SEARCH) {
+        uint32_t middle = low + (count - low) / 2;
+        *(island->model->colliders[stored[middle].collider].part < part ? &low : &count) = middle;
+    }
+    return low;
+}
+
 static const contact_state *find_stored(const step_island *island, uint32_t part, uint32_t other) {
     const model_part *plan = &island->model->parts[part];
     const contact_state *stored = stored_contacts(island, plan->assembly);
-    for (uint32_t i = 0; i < island->state->counts[plan->assembly].contacts; i++) {
+    uint32_t count = island->state->counts[plan->assembly].contacts;
+    for (uint32_t i = first_stored(island, stored, count, part);
+         i < count && island->model->colliders[stored[i].collider].part <= part; i++) {
         if (is_between(island, &stored[i], plan->collider, other)) {
             return &stored[i];
         }

@@ -9,20 +9,65 @@
 #include "step/collide/persistence.h"
 #include "step/poses.h"
 
-/* Joins a candidate to the manifold of its surface and direction, which keeps four points. */
-static void reduce(const gathering *work, const candidate *found) {
-    step_island *island = work->island;
-    const model_collider *colliders = island->model->colliders;
-    manifold *joined = NULL;
-    EACH_MANIFOLD(contact, island, work->part) {
-        if (colliders[contact->other].surface == colliders[found->collider].surface &&
-            dot(deepest(contact)->normal, nearest(found)->normal) > CLUSTER_COSINE) {
-            joined = contact;
-            break;
+/* A part's first few surfaces each get a manifold, and so their own events. A further one that is flush with one of
+ * those and feels the same shares its manifold, as the tiles of a floor do. Past many, it need not feel the same. */
+enum { FEW_SURFACES = 4, MANY_SURFACES = 12 };
+
+/* Faces that are carried from one batch of candidates to the next, to hide its edges. */
+enum { KEPT_COVERS = 4 };
+
+static bool is_face(const candidate *found) { return found->kind != MEASURED || found->patch.count > 2; }
+
+static bool is_of_surface(const chi_model *model, const manifold *contact, const candidate *found) {
+    return model->colliders[contact->other].surface == model->colliders[found->collider].surface;
+}
+
+static bool moves_alike(const chi_model *model, const model_collider *a, const model_collider *b) {
+    bool fixed = model->bodies[a->body].type == CHI_BODY_FIXED && model->bodies[b->body].type == CHI_BODY_FIXED;
+    return a->body == b->body ? vec3_is_zero(sub(a->surface_velocity, b->surface_velocity))
+                              : fixed && vec3_is_zero(a->surface_velocity) && vec3_is_zero(b->surface_velocity);
+}
+
+static manifold *find_flush(const gathering *work, const candidate *found, bool any_material) {
+    const chi_model *model = work->island->model;
+    EACH_MANIFOLD(contact, work->island, work->part) {
+        if (dot(deepest(contact)->normal, nearest(found)->normal) > SAME_NORMAL_COSINE &&
+            moves_alike(model, &model->colliders[contact->other], &model->colliders[found->collider]) &&
+            (any_material || feel_alike(&model->materials[contact->material], &model->materials[found->material]))) {
+            return contact;
         }
     }
+    return NULL;
+}
+
+/* The manifold that a candidate belongs to, or NULL if it needs its own. */
+static manifold *find_cluster(const gathering *work, const candidate *found) {
+    uint32_t count = 0;
+    EACH_MANIFOLD(contact, work->island, work->part) {
+        if (is_of_surface(work->island->model, contact, found) &&
+            dot(deepest(contact)->normal, nearest(found)->normal) > CLUSTER_COSINE) {
+            return contact;
+        }
+        count++;
+    }
+    if (count < FEW_SURFACES || found->confirmed) {
+        return NULL;
+    }
+    manifold *flush = find_flush(work, found, false);
+    if (!flush && count >= MANY_SURFACES) {
+        flush = find_flush(work, found, true);
+        work->island->counts.caps |= flush ? CHI_CAP_CONTACTS : 0U;
+    }
+    return flush;
+}
+
+/* Joins a candidate to its manifold, which keeps four points. */
+static void reduce(const gathering *work, const candidate *found) {
+    step_island *island = work->island;
+    manifold *joined = find_cluster(work, found);
     if (!joined) {
-        joined = chi_add_manifold(island, work->part, found->collider, found->material);
+        joined = chi_add_manifold(island, work->part, found->collider, found->material, nearest(found)->separation,
+                                  found->confirmed);
         if (!joined) {
             return;
         }
@@ -31,29 +76,54 @@ static void reduce(const gathering *work, const candidate *found) {
         joined->leaves_face =
             !found->shape && edges_passed(&found->face, add_scaled(nearest(found)->point, velocity, island->left));
     } else {
-        if (nearest(found)->separation < deepest(joined)->separation) {
+        if (nearest(found)->separation < deepest(joined)->separation && is_of_surface(island->model, joined, found)) {
             joined->other = found->collider;
             joined->material = found->material;
         }
         chi_patch_merge(&joined->patch, &found->patch, found->confirmed);
     }
-    joined->on_face |= found->kind != MEASURED || found->patch.count > 2;
+    joined->on_face |= is_face(found);
     if (found->confirmed) {
         confirm_manifold(joined, found->confirmed);
     }
 }
 
-static void finish(gathering *work) {
+static void sift(const gathering *work) {
     chi_classify_candidates(work);
     if (work->count > 1) {
         chi_drop_hidden_candidates(work);
     }
+}
+
+static void finish(gathering *work) {
+    sift(work);
     for (const candidate *found = work->candidates; found < work->candidates + work->count; found++) {
         if (found->kind != DROPPED) {
             reduce(work, found);
         }
     }
     work->count = 0;
+}
+
+/* Candidates are compared with each other in batches, so that their cost is linear. Edges that nothing has hidden yet
+ * wait for the next batch, as far as there is room, and so do a few faces. */
+static void make_room(gathering *work) {
+    sift(work);
+    uint32_t kept = 0;
+    uint32_t covers = 0;
+    for (const candidate *found = work->candidates; found < work->candidates + work->count; found++) {
+        if (found->kind == DROPPED) {
+            continue;
+        }
+        bool waits =
+            is_face(found) ? found->kind != ON_INTERNAL_EDGE && covers++ < KEPT_COVERS : kept < CANDIDATE_CAPACITY / 2;
+        if (waits) {
+            work->candidates[kept++] = *found;
+        } else {
+            reduce(work, found);
+        }
+    }
+    work->count = kept;
 }
 
 /* NULL if the filters keep the two apart, or the ration is spent; the sweep then sees to it. */
@@ -68,7 +138,7 @@ static inline candidate *add_candidate(gathering *work, uint32_t collider, const
     work->island->work += CANDIDATE_WORK;
     work->admitted = collider;
     if (work->count == CANDIDATE_CAPACITY) {
-        finish(work);
+        make_room(work);
     }
     candidate *found = &work->candidates[work->count++];
     found->kind = UNCLASSIFIED;

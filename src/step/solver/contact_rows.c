@@ -229,11 +229,14 @@ static void set_friction(const step_island *island, const manifold *contact, spa
 }
 
 static void add_rolling_block(row_set *set, manifold *contact, vec3 spin, double resistance, row_wrenches *rows) {
-    block *opened = chi_open_block(set, (block_source){contact, CHI_NONE}, rows);
-    if (!opened) {
+    step_island *island = set->island;
+    /* It takes only room that no manifold needs. */
+    if (island->manifold_count + set->rolling_count == island->model->contact_capacity) {
+        island->counts.caps |= CHI_CAP_CONTACTS;
         return;
     }
-    const step_island *island = set->island;
+    set->rolling_count++;
+    block *opened = chi_open_block(set, (block_source){contact, CHI_NONE}, rows);
     double radius = island->model->parts[contact->part].shape.circumradius;
     vec3 warm =
         mul(vec3_from_floats(contact->memory.torque), island->first_move ? island->duration / square(radius) : 0);
@@ -256,9 +259,6 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
     bool driven = part->link > 0 && motor_is_waiting(island, link);
     row_wrenches rows;
     block *opened = chi_open_block(set, (block_source){contact, driven ? link : CHI_NONE}, &rows);
-    if (!opened) {
-        return;
-    }
     if (!contact->remembered) {
         contact->memory = (contact_state){0};
     }

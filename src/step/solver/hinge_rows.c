@@ -44,11 +44,11 @@ void chi_add_hinge_blocks(row_set *set, uint32_t assembly) {
     EACH_IN_RANGE(link, links.first + 1, links.count - 1) {
         bool motor = motor_is_waiting(island, link);
         bool limited = island->model->links[link].limited;
-        row_wrenches rows;
-        block *opened = motor || limited ? chi_open_block(set, (block_source){NULL, link}, &rows) : NULL;
-        if (!opened) {
+        if (!motor && !limited) {
             continue;
         }
+        row_wrenches rows;
+        block *opened = chi_open_block(set, (block_source){NULL, link}, &rows);
         rows.sides[0] = chi_row_side(island, assembly, link - links.first, island->state->roots[assembly].position);
         rows.side_count = 1;
         if (limited) {

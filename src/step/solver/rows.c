@@ -6,13 +6,7 @@
 enum { BLOCK_WORK = 14, SEGMENT_WORK = 4 };
 
 block *chi_open_block(row_set *set, block_source source, row_wrenches *rows) {
-    step_island *island = set->island;
-    worker *scratch = island->worker;
-    if (set->block_count == scratch->block_capacity ||
-        set->segment_count + most_segments(island->model) > scratch->segment_capacity) {
-        island->counts.caps |= CHI_CAP_CONTACTS;
-        return NULL;
-    }
+    worker *scratch = set->island->worker;
     scratch->sources[set->block_count] = source;
     block *opened = &scratch->blocks[set->block_count++];
     opened->excess = (octet){{0}};

@@ -18,8 +18,9 @@ typedef struct row_set {
     step_island *island;
     uint32_t leader;
     uint32_t block_count, segment_count, link_count;
-    double mass; /* kg: of the whole group */
-    bool deep;   /* its blocks get no segments, and only those that may be struck get responses */
+    uint32_t rolling_count; /* of those blocks */
+    double mass;            /* kg: of the whole group */
+    bool deep;              /* its blocks get no segments, and only those that may be struck get responses */
     double inverse_move;
     double riding_speed;  /* m/s: the least of an assembly relative to a moving surface that it touches */
     double approach;      /* m/s: the most by which any point has to be slowed */
@@ -28,7 +29,7 @@ typedef struct row_set {
     bool wants_impact;    /* a point that touches is to bounce */
 } row_set;
 
-/* Clears a new block and its rows. NULL, and reported, if there is no room. */
+/* Clears a new block and its rows. There is room for one for each of the model's contacts and hinges. */
 block *chi_open_block(row_set *set, block_source source, row_wrenches *rows);
 void chi_close_block(row_set *set, block *filled, const row_wrenches *rows);
 
