@@ -50,16 +50,3 @@ void chi_rank_front(ranked *items, uint32_t count, uint32_t front) {
         }
     }
 }
-
-uint32_t chi_overlaps_after(const bounds *boxes, uint32_t count, uint32_t index, double reach, uint32_t *found) {
-    bounds box = bounds_grow(boxes[index], reach);
-    uint32_t found_count = 0;
-    /* No branch depends on Y or Z, which in a heap could not be predicted. */
-    for (uint32_t i = index + 1; i < count && boxes[i].low.x <= box.high.x; i++) {
-        double apart_y = most(boxes[i].low.y - box.high.y, box.low.y - boxes[i].high.y);
-        double apart_z = most(boxes[i].low.z - box.high.z, box.low.z - boxes[i].high.z);
-        found[found_count] = i;
-        found_count += most(apart_y, apart_z) <= 0;
-    }
-    return found_count;
-}

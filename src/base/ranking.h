@@ -17,7 +17,4 @@ void chi_rank(ranked *items, uint32_t count);
 /* Moves the `front` first of that order to the front, in linear time. */
 void chi_rank_front(ranked *items, uint32_t count, uint32_t front);
 
-/* Of boxes that are ranked by their low X: lists those after box `index` that are within `reach` of it. */
-uint32_t chi_overlaps_after(const bounds *boxes, uint32_t count, uint32_t index, double reach, uint32_t *found);
-
 #endif

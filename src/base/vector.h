@@ -172,6 +172,7 @@ typedef struct bounds {
 } bounds;
 
 #define BOUNDS_EMPTY ((bounds){{HUGE_VALUE, HUGE_VALUE, HUGE_VALUE}, {-HUGE_VALUE, -HUGE_VALUE, -HUGE_VALUE}})
+static inline bool bounds_is_empty(bounds a) { return a.low.x > a.high.x; }
 static inline bounds bounds_around(vec3 centre, vec3 half) { return (bounds){sub(centre, half), add(centre, half)}; }
 static inline bounds bounds_include(bounds a, vec3 point) {
     return (bounds){vec3_least(a.low, point), vec3_most(a.high, point)};

@@ -2,9 +2,6 @@
 
 #include "base/ranking.h"
 
-/* m: finite as a float, and beyond any world. */
-#define FAR_AWAY 1e18
-
 /* Within a twig, triangles whose normals differ by this much along an axis go to different leaves. */
 #define UNLIKE_FACING 0.7
 
@@ -30,8 +27,7 @@ static double widest_of_three(const ranked *items, uint32_t count, const centre 
         box = bounds_include(box, (vec3){at[0], at[1], at[2]});
     }
     vec3 size = sub(box.high, box.low);
-    int axis = size.y > size.x ? 1 : 0;
-    axis = size.z > most(size.x, size.y) ? 2 : axis;
+    int axis = widest_axis(size);
     *key = first + axis;
     return component(size, axis);
 }
@@ -45,7 +41,7 @@ static int splitting_key(const ranked *items, uint32_t count, const centre *cent
     return key;
 }
 
-/* Halves each span across its longest side, always between whole nodes of the largest size that fits. */
+/* Halves each span across its longest side. */
 static void arrange(ranked *items, uint32_t count, const centre *centres) {
     span waiting[4 * TREE_MAX_LEVELS] = {{0, count}};
     for (uint32_t depth = 1; depth > 0;) {
@@ -60,11 +56,7 @@ static void arrange(ranked *items, uint32_t count, const centre *centres) {
             chi_rank(first, part.count);
             continue;
         }
-        uint64_t node_size = LANE_COUNT;
-        while (node_size * LANE_COUNT < part.count) {
-            node_size *= LANE_COUNT;
-        }
-        uint32_t front = (uint32_t)((part.count + node_size - 1) / node_size / 2 * node_size);
+        uint32_t front = tree_front_half(part.count);
         chi_rank_front(first, part.count, front);
         waiting[depth++] = (span){part.first + front, part.count - front};
         waiting[depth++] = (span){part.first, front};
@@ -100,14 +92,7 @@ static bool order_items(const tree_source *source, const chi_allocator *allocato
     return allocated;
 }
 
-static void set_box(tree_node *node, uint32_t lane, bounds box) {
-    for (int axis = 0; axis < 3; axis++) {
-        node->low[axis].at[lane] = (float)clamp(component(box.low, axis), -FAR_AWAY, FAR_AWAY);
-        node->high[axis].at[lane] = (float)clamp(component(box.high, axis), -FAR_AWAY, FAR_AWAY);
-    }
-}
-
-static bounds node_bounds(const tree_node *node) {
+bounds chi_tree_node_bounds(const tree_node *node) {
     bounds box = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < LANE_COUNT; i++) {
         vec3 low = {node->low[0].at[i], node->low[1].at[i], node->low[2].at[i]};
@@ -158,7 +143,7 @@ static void fill_leaf(const tree_source *source, const uint32_t *order, tree *re
                 set_slab(node, lane, points, 3);
             }
         }
-        set_box(node, lane, box);
+        tree_set_box(node, lane, box);
     }
     if (source->triangles && filled) {
         set_slab(&result->levels[1][leaf / LANE_COUNT], leaf % LANE_COUNT, corners, filled);
@@ -185,8 +170,9 @@ bool chi_tree_build(const tree_source *source, arena *memory, tree *result, uint
     }
     for (uint32_t level = 1; level < result->level_count; level++) {
         for (uint32_t child = 0; child < sizes[level] * LANE_COUNT; child++) {
-            bounds box = child < sizes[level - 1] ? node_bounds(&result->levels[level - 1][child]) : BOUNDS_EMPTY;
-            set_box(&result->levels[level][child / LANE_COUNT], child % LANE_COUNT, box);
+            bounds box =
+                child < sizes[level - 1] ? chi_tree_node_bounds(&result->levels[level - 1][child]) : BOUNDS_EMPTY;
+            tree_set_box(&result->levels[level][child / LANE_COUNT], child % LANE_COUNT, box);
         }
     }
     return true;
@@ -194,8 +180,8 @@ bool chi_tree_build(const tree_source *source, arena *memory, tree *result, uint
 
 /* Rounding to nearest keeps order, so boxes that overlap as doubles still do as floats. */
 void chi_tree_walk_start(tree_walk *walk, const tree *searched, const bounds *region, tree_yield yield) {
-    vec3 low = vec3_most(sub(region->low, searched->origin), splat(-0.5 * FAR_AWAY));
-    vec3 high = vec3_least(sub(region->high, searched->origin), splat(0.5 * FAR_AWAY));
+    vec3 low = vec3_most(sub(region->low, searched->origin), splat(-0.5 * TREE_FAR_AWAY));
+    vec3 high = vec3_least(sub(region->high, searched->origin), splat(0.5 * TREE_FAR_AWAY));
     walk->tree = searched;
     walk->low[0] = (float)low.x;
     walk->low[1] = (float)low.y;

@@ -24,6 +24,30 @@ typedef struct tree {
     bool avx2;
 } tree;
 
+/* m: finite as a float, and beyond any world. */
+#define TREE_FAR_AWAY 1e18
+
+/* These two take and give boxes relative to the tree's origin. */
+static inline void tree_set_box(tree_node *node, uint32_t lane, bounds box) {
+    for (int axis = 0; axis < 3; axis++) {
+        node->low[axis].at[lane] = (float)clamp(component(box.low, axis), -TREE_FAR_AWAY, TREE_FAR_AWAY);
+        node->high[axis].at[lane] = (float)clamp(component(box.high, axis), -TREE_FAR_AWAY, TREE_FAR_AWAY);
+    }
+}
+
+bounds chi_tree_node_bounds(const tree_node *node);
+
+/* Where to halve more than one leaf of items: between whole nodes of the largest size that fits. */
+static inline uint32_t tree_front_half(uint32_t count) {
+    uint64_t node_size = LANE_COUNT;
+    while (node_size * LANE_COUNT < count) {
+        node_size *= LANE_COUNT;
+    }
+    return (uint32_t)((count + node_size - 1) / node_size / 2 * node_size);
+}
+
+static inline int widest_axis(vec3 size) { return size.z > most(size.x, size.y) ? 2 : size.y > size.x; }
+
 /* An item lies within the box of these three points; in a tree of triangles, they are its corners. */
 typedef struct tree_source {
     void (*points)(const void *context, uint32_t item, vec3 points[3]);

@@ -21,6 +21,8 @@ typedef struct model_body {
     bool self_collision;
     chi_pose pose; /* in its link if it is dynamic, else in the world as it was defined */
     chi_motion motion;
+    /* Unless it is dynamic, in its own frame: what holds its colliders and the trees on it, and its magnets' ranges. */
+    bounds reach, field;
 } model_body;
 
 /* A hinge's share of the mass matrix's factors, in the root's frame: see articulation.h. */
@@ -140,6 +142,7 @@ struct chi_model {
     chi_settings settings;
     uint8_t digest[16];
     bool avx2;
+    uint32_t mobile_categories; /* of the colliders of bodies that are dynamic or roam */
     bool has_sensors, has_belts, reports_loads;
 
     uint32_t body_count, collider_count, hinge_count, magnet_count;
@@ -158,7 +161,8 @@ struct chi_model {
     hinge_factor *factors; /* for each link, with every hinge at angle 0 */
     model_part *parts;
 
-    /* Each is in the order of its tree, whose boxes hold wherever it can ever be. */
+    /* Each starts with the items of its tree, whose boxes hold wherever they can ever be. The rest roam: no such box
+     * would be of use, so each world keeps track of them. */
     model_obstacle *obstacles;
     tree obstacle_tree;
     chi_magnet_def *magnets;

@@ -1,7 +1,5 @@
 #include "model/motion.h"
 
-#include "model/limits.h"
-
 static double triangle_wave(double cycle) {
     double shifted = cycle - 0.25;
     return 1 - 4 * fabs(shifted - chi_round(shifted));
@@ -56,20 +54,51 @@ root_state chi_scripted_state(const chi_model *model, const world_state *state, 
     return root;
 }
 
+/* What a box sweeps out in a whole turn about an axis through the origin. */
+static bounds turned_about(bounds box, vec3 axis) {
+    vec3 centre = bounds_centre(box);
+    vec3 half = bounds_half(box);
+    double radius = 0;
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        vec3 offset = {corner & 1U ? half.x : -half.x, corner & 2U ? half.y : -half.y, corner & 4U ? half.z : -half.z};
+        radius = most(radius, norm(reject(add(centre, offset), axis)));
+    }
+    vec3 across = {sqrt(most(1 - axis.x * axis.x, 0)), sqrt(most(1 - axis.y * axis.y, 0)),
+                   sqrt(most(1 - axis.z * axis.z, 0))};
+    return bounds_around(mul(axis, dot(centre, axis)),
+                         add_scaled(mul(vec3_abs(axis), dot(vec3_abs(axis), half)), across, radius));
+}
+
 bounds chi_motion_range(const model_body *body, bounds box) {
     const chi_motion *motion = &body->motion;
     if (body->type == CHI_BODY_FIXED) {
         return box;
     }
-    if (motion->curve == CHI_CURVE_NONE) {
-        return bounds_around(ZERO, splat(10 * MAX_COORDINATE));
-    }
     transform rest = transform_from_pose(body->pose);
-    vec3 axis = mat3_apply(&rest.axes, motion->axis);
-    bounds covered = bounds_transform(&rest, box);
-    if (motion->turn != 0 || motion->curve == CHI_CURVE_CONTINUOUS) {
-        covered = bounds_around(rest.origin, splat(norm(vec3_most(vec3_abs(box.low), vec3_abs(box.high)))));
-    }
-    vec3 travel = vec3_abs(mul(axis, motion->travel));
+    bool turns = motion->turn != 0 || motion->curve == CHI_CURVE_CONTINUOUS;
+    bounds covered = bounds_transform(&rest, turns ? turned_about(box, motion->axis) : box);
+    vec3 travel = vec3_abs(mul(mat3_apply(&rest.axes, motion->axis), motion->travel));
     return (bounds){sub(covered.low, travel), add(covered.high, travel)};
+}
+
+frame_motion chi_frame_motion(const chi_model *model, const world_state *state, uint32_t body) {
+    root_state root = chi_scripted_state(model, state, body, 0);
+    frame_motion result = {transform_from_pose(root_pose(&root)), {ZERO, ZERO}, 0, false};
+    uint32_t stretches = model->bodies[body].motion.curve == CHI_CURVE_NONE ? 1 : model->settings.substeps;
+    double time = 1.0 / (CHI_FRAMES_PER_SECOND * stretches);
+    vec3 travel = ZERO;
+    for (uint32_t i = 0; i < stretches; i++) {
+        root = i ? chi_scripted_state(model, state, body, i) : root;
+        travel = add_scaled(travel, root.velocity, time);
+        result.travel = bounds_include(result.travel, travel);
+        result.turn += norm(root.spin) * time;
+        result.moves |= !vec3_is_zero(root.velocity) || !vec3_is_zero(root.spin);
+    }
+    return result;
+}
+
+bounds chi_frame_range(const frame_motion *motion, bounds box) {
+    double arm = norm(vec3_most(vec3_abs(box.low), vec3_abs(box.high)));
+    bounds covered = bounds_grow(bounds_transform(&motion->start, box), arm * least(motion->turn, 2));
+    return (bounds){add(covered.low, motion->travel.low), add(covered.high, motion->travel.high)};
 }

@@ -27,7 +27,20 @@ static inline transform obstacle_on(chi_pose body, const model_obstacle *obstacl
     return transform_mul(&frame, &obstacle->local);
 }
 
-/* Holds all that a box in a fixed or kinematic body can ever cover. */
+/* Holds all that a box in a body on a curve can ever cover. A fixed body's boxes are in the world already. */
 bounds chi_motion_range(const model_body *body, bounds box);
+
+/* Bounds on how a body that is not dynamic goes through the state's frame. */
+typedef struct frame_motion {
+    transform start;
+    bounds travel; /* of its origin, from there */
+    double turn;   /* rad */
+    bool moves;
+} frame_motion;
+
+frame_motion chi_frame_motion(const chi_model *model, const world_state *state, uint32_t body);
+
+/* Holds all that a box in that body covers in the frame. */
+bounds chi_frame_range(const frame_motion *motion, bounds box);
 
 #endif

@@ -25,8 +25,8 @@ typedef struct worker {
     struct neighbour *neighbours;
     uint32_t *twigs;
     leaf_finds *finds;
-    bounds *boxes, *sorted_boxes;
-    uint32_t *overlapped; /* of those */
+    struct box_index *member_index;
+    uint32_t *found, *found_members, *found_parts; /* the first is for obstacles or magnets */
     struct candidate *candidates;
     struct manifold *manifolds;
 
@@ -67,6 +67,8 @@ typedef struct step_context {
     struct part_move *part_moves;
     struct link_move *link_moves;
     uint32_t *part_manifolds;
+    struct part_index *part_indices;
+    struct roaming *roaming; /* one */
     struct assembly_hits *hits;
     struct assembly_group *groups;
     struct assembly_restraint *restraints;
@@ -90,7 +92,6 @@ typedef struct step_island {
     step_context *step;
     worker *worker;
     const uint32_t *members;
-    ranked *along_x; /* the same, kept nearly sorted */
     uint32_t member_count;
     uint32_t manifold_count, neighbour_count, twig_count;
     uint32_t reserved_manifolds;      /* room that only confirmed hits may take */

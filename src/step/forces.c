@@ -1,12 +1,11 @@
 #include "step/forces.h"
 
 #include "model/motion.h"
+#include "step/collide/roaming.h"
 #include "step/impulses.h"
 #include "step/joints/loads.h"
 #include "step/move.h"
 #include "step/poses.h"
-
-enum { MAGNET_BATCH = 16 };
 
 /* A change in the base's motion reaches the links through their hinges, which pass no torque. */
 static void follow_base(step_island *island, uint32_t assembly) {
@@ -71,16 +70,16 @@ static void exert_magnet(forcing *sum, const chi_magnet_def *magnet) {
 
 static void exert_magnets(forcing *sum) {
     const chi_model *model = sum->island->model;
-
+    const bounds *box = assembly_box(sum->island, sum->assembly);
+    uint32_t *found = sum->island->worker->found;
     tree_walk walk;
-    chi_tree_walk_start(&walk, &model->magnet_tree, assembly_box(sum->island, sum->assembly), TREE_ITEMS);
-    uint32_t found[MAGNET_BATCH];
-    for (uint32_t count = MAGNET_BATCH; count == MAGNET_BATCH;) {
-        count = tree_walk_next(&walk, found, MAGNET_BATCH);
-        for (uint32_t i = 0; i < count; i++) {
-            if (sum->island->state->enabled[model->magnets[found[i]].body.index]) {
-                exert_magnet(sum, &model->magnets[found[i]]);
-            }
+    chi_tree_walk_start(&walk, &model->magnet_tree, box, TREE_ITEMS);
+    uint32_t ranged = tree_walk_next(&walk, found, model->magnet_tree.item_count);
+    uint32_t count = ranged + index_search(&sum->island->step->roaming->magnets, box, 0, found + ranged);
+    for (uint32_t i = 0; i < count; i++) {
+        const chi_magnet_def *magnet = &model->magnets[found[i] + (i < ranged ? 0 : model->magnet_tree.item_count)];
+        if (sum->island->state->enabled[magnet->body.index]) {
+            exert_magnet(sum, magnet);
         }
     }
 }

@@ -6,6 +6,7 @@
 #include "step/budget.h"
 #include "step/ccd/sensors.h"
 #include "step/collide/persistence.h"
+#include "step/collide/roaming.h"
 #include "step/events.h"
 #include "step/impulses.h"
 #include "step/islands.h"
@@ -40,13 +41,11 @@ void chi_forget_output(step_context *step) {
 static void begin_frame(step_context *step, step_island *between) {
     const chi_model *model = step->model;
     uint32_t count = 0;
-    bool changed = false;
     chi_forget_output(step);
     for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {
         slot_counts used = step->state->counts[assembly];
         step->events->counts[assembly] = 0;
         if (step->state->enabled[model->assemblies[assembly].tree]) {
-            changed |= count >= step->enabled_count || step->enabled[count] != assembly;
             step->enabled[count++] = assembly;
             step->poses[assembly].posed &= keeps_poses(step, assembly);
         } else if (used.contacts || used.overlaps) {
@@ -54,9 +53,7 @@ static void begin_frame(step_context *step, step_island *between) {
             chi_drop_stale_overlaps(between, assembly);
         }
     }
-    for (uint32_t i = 0; i < count && (changed || count != step->enabled_count); i++) {
-        step->islands->along_x[i].index = step->enabled[i];
-    }
+    chi_track_roaming(step);
     step->enabled_count = count;
     step->weight = 0;
     EACH_ENABLED(assembly, step) { step->weight += assembly_weight(&model->assemblies[assembly]); }

@@ -87,13 +87,7 @@ static void list_islands(step_context *step) {
     for (uint32_t i = 0, first = 0; i < step->islands->count; i++) {
         step->islands->ranges[i].first = first;
         first += step->islands->ranges[i].count;
-    }
-    /* One list is filled from its end and the other from its start, so that the counts end as they were. */
-    for (uint32_t i = step->enabled_count; i-- > 0;) {
-        range *members = due_island(step, step->islands->along_x[i].index);
-        if (members) {
-            step->islands->members_along_x[members->first + --members->count] = step->islands->along_x[i];
-        }
+        step->islands->ranges[i].count = 0;
     }
     EACH_ENABLED(assembly, step) {
         range *members = due_island(step, assembly);
@@ -104,24 +98,19 @@ static void list_islands(step_context *step) {
     EACH_ENABLED(assembly, step) { step->envelopes[assembly].due = false; }
 }
 
-/* Sweeps along X. With `only_strays`, pairs that both kept within their margins are known to be apart. */
+/* With `only_strays`, pairs that both kept within their margins are known to be apart. */
 static bool join_overlapping(step_context *step, bool only_strays) {
-    ranked *order = step->islands->along_x;
-    bounds *boxes = step->workers[0].sorted_boxes;
+    box_index *index = &step->islands->envelopes;
     for (uint32_t i = 0; i < step->enabled_count; i++) {
-        order[i].key = step->envelopes[order[i].index].box.low.x;
+        index->boxes[i] = step->envelopes[step->enabled[i]].box;
     }
-    chi_rank(order, step->enabled_count);
-    for (uint32_t i = 0; i < step->enabled_count; i++) {
-        boxes[i] = step->envelopes[order[i].index].box;
-    }
+    chi_index_update(index, step->enabled_count);
     bool joined = false;
+    uint32_t *found = step->workers[0].found_members;
     for (uint32_t i = 0; i < step->enabled_count; i++) {
-        uint32_t *overlapped = step->workers[0].overlapped;
-        EACH_IN_RANGE(j, 0, chi_overlaps_after(boxes, step->enabled_count, i, 0, overlapped)) {
-            uint32_t other = order[overlapped[j]].index;
-            if (!only_strays || step->envelopes[order[i].index].stray || step->envelopes[other].stray) {
-                joined |= join_if_near(step, order[i].index, other);
+        if (!only_strays || step->envelopes[step->enabled[i]].stray) {
+            EACH_IN_RANGE(j, 0, index_search(index, &index->boxes[i], only_strays ? 0 : i + 1, found)) {
+                joined |= join_if_near(step, step->enabled[i], step->enabled[found[j]]);
             }
         }
     }

@@ -5,6 +5,7 @@
 #ifndef CHI_STEP_ISLANDS_H
 #define CHI_STEP_ISLANDS_H
 
+#include "geometry/box_index.h"
 #include "step/context.h"
 
 /* The space that an assembly is expected to use in one substep, and the space that it then used. */
@@ -23,11 +24,10 @@ typedef struct envelope {
 
 /* The islands that are due to run. */
 typedef struct island_list {
-    ranked *along_x; /* the enabled assemblies, kept nearly sorted */
+    box_index envelopes; /* by place in the list of enabled assemblies */
     uint32_t count;
-    range *ranges; /* in the next two */
+    range *ranges; /* in the next */
     uint32_t *members;
-    ranked *members_along_x;
     uint32_t *index_of; /* by leader */
 } island_list;
 

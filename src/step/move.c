@@ -103,6 +103,7 @@ void chi_predict_poses(step_island *island, uint32_t assembly, double time) {
         step->part_moves[i].swept = bounds_grow(bounds_union(boxes[0], boxes[1]), sag);
         most_sag = most(most_sag, sag);
     }
+    move->sag = most_sag;
     move->swept = bounds_grow(bounds_union(pose->box[0], pose->box[1]), most_sag);
 }
 

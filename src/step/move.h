@@ -17,6 +17,7 @@ typedef struct assembly_move {
     root_state path;  /* the present pose, and the velocities with the push */
     chi_pose end;     /* of that */
     double turn_rate; /* rad/s: of its outline by the root alone */
+    double sag;       /* m: the most of any of its parts */
     bounds swept;
 } assembly_move;
 

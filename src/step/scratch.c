@@ -5,6 +5,8 @@
 #include "step/collide/internal_edges.h"
 #include "step/collide/manifold.h"
 #include "step/collide/neighbours.h"
+#include "step/collide/pairs.h"
+#include "step/collide/roaming.h"
 #include "step/events.h"
 #include "step/islands.h"
 #include "step/joints/loads.h"
@@ -14,6 +16,33 @@
 #include "step/solver/block.h"
 #include "step/solver/group.h"
 #include "step/solver/rows.h"
+
+static box_index *reserve_index(const chi_model *model, arena *memory, uint32_t capacity) {
+    box_index *index = ARENA_NEW(memory, box_index, 1);
+    if (index) {
+        chi_index_reserve(index, memory, capacity, model->avx2);
+    }
+    return index;
+}
+
+/* Small assemblies need no tree, and share one allocation. */
+static part_index *reserve_part_indices(const chi_model *model, arena *memory) {
+    part_index *indices = ARENA_NEW(memory, part_index, model->assembly_count);
+    bounds *boxes = ARENA_RESERVE(memory, bounds, model->part_count);
+    for (uint32_t i = 0; !memory->failed && i < model->assembly_count; i++) {
+        range parts = model->assemblies[i].parts;
+        indices[i].index.boxes = boxes + parts.first;
+        if (parts.count > FEW_BOXES) {
+            chi_index_reserve(&indices[i].index, memory, parts.count, model->avx2);
+        }
+    }
+    return indices;
+}
+
+static void reserve_roaming(const chi_model *model, arena *memory, roaming *tracked) {
+    chi_index_reserve(&tracked->obstacles, memory, roaming_obstacle_count(model), model->avx2);
+    chi_index_reserve(&tracked->magnets, memory, roaming_magnet_count(model), model->avx2);
+}
 
 static void reserve_worker(const chi_model *model, arena *memory, worker *scratch) {
     size_t twigs = 0;
@@ -43,17 +72,17 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     scratch->neighbours = ARENA_RESERVE(memory, neighbour, model->obstacle_count);
     scratch->twigs = ARENA_RESERVE(memory, uint32_t, twigs);
     scratch->finds = ARENA_RESERVE(memory, leaf_finds, twigs * LANE_COUNT);
-    scratch->boxes = ARENA_RESERVE(memory, bounds, model->part_count);
-    scratch->sorted_boxes = ARENA_RESERVE(memory, bounds, model->assembly_count);
-    scratch->overlapped = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
+    scratch->member_index = reserve_index(model, memory, model->assembly_count);
+    scratch->found = ARENA_RESERVE(memory, uint32_t, (size_t)model->obstacle_count + model->magnet_count);
+    scratch->found_members = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
+    scratch->found_parts = ARENA_RESERVE(memory, uint32_t, model->part_count);
     scratch->candidates = ARENA_RESERVE(memory, candidate, CANDIDATE_CAPACITY);
 }
 
 static void reserve_islands(const chi_model *model, arena *memory, island_list *list) {
-    list->along_x = ARENA_NEW(memory, ranked, model->assembly_count);
+    chi_index_reserve(&list->envelopes, memory, model->assembly_count, model->avx2);
     list->ranges = ARENA_NEW(memory, range, model->assembly_count);
     list->members = ARENA_NEW(memory, uint32_t, model->assembly_count);
-    list->members_along_x = ARENA_NEW(memory, ranked, model->assembly_count);
     list->index_of = ARENA_NEW(memory, uint32_t, model->assembly_count);
 }
 
@@ -77,6 +106,7 @@ static void reserve_records(const chi_model *model, arena *memory, step_context 
     step->part_moves = ARENA_NEW(memory, part_move, model->part_count);
     step->link_moves = ARENA_NEW(memory, link_move, model->link_count);
     step->part_manifolds = ARENA_NEW(memory, uint32_t, model->part_count);
+    step->part_indices = reserve_part_indices(model, memory);
     step->hits = ARENA_NEW(memory, assembly_hits, model->assembly_count);
     step->groups = ARENA_NEW(memory, assembly_group, model->assembly_count);
     step->restraints = ARENA_RESERVE(memory, assembly_restraint, model->assembly_count);
@@ -89,6 +119,7 @@ void chi_reserve_scratch(step_context *step, arena *memory) {
     step->workers = ARENA_NEW(memory, worker, step->host.count);
     step->islands = ARENA_NEW(memory, island_list, 1);
     step->events = ARENA_NEW(memory, event_log, 1);
+    step->roaming = ARENA_NEW(memory, roaming, 1);
     if (memory->failed) {
         return;
     }
@@ -97,5 +128,6 @@ void chi_reserve_scratch(step_context *step, arena *memory) {
     }
     reserve_islands(step->model, memory, step->islands);
     reserve_events(step->model, memory, step->events);
+    reserve_roaming(step->model, memory, step->roaming);
     reserve_records(step->model, memory, step);
 }

@@ -167,7 +167,7 @@ static void run_substep(step_island *island) {
 void chi_run_island(step_context *step, worker *scratch, range members) {
     step_island island = empty_island(step, scratch);
     island.members = step->islands->members + members.first;
-    island.along_x = step->islands->members_along_x + members.first;
+    index_forget(scratch->member_index);
     island.member_count = members.count;
     island.allowance = island_allowance(&island);
     uint32_t substeps = island.model->settings.substeps;

@@ -8,6 +8,7 @@
 #include "model/motion.h"
 #include "step/impulses.h"
 #include "step/poses.h"
+#include "world/query_index.h"
 #include "world/world.h"
 
 static chi_status check_body(const chi_world *world, chi_body_id body, chi_error *error) {
@@ -80,7 +81,9 @@ chi_status chi_world_teleport(chi_world *world, chi_body_id root, chi_pose pose,
     moved.rotation = pose.rotation;
     moved.position =
         plan->type == CHI_BODY_DYNAMIC ? sub(pose.position, rotate(pose.rotation, plan->pose.position)) : pose.position;
-    return set_root(world, root, moved, velocity, error);
+    CHI_TRY(set_root(world, root, moved, velocity, error));
+    chi_note_moved_body(world, root.index);
+    return CHI_OK;
 }
 
 chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, chi_vec3 velocity, chi_vec3 spin,
@@ -95,19 +98,23 @@ chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, chi_vec3 v
 }
 
 chi_status chi_world_set_enabled(chi_world *world, chi_body_id root, bool enabled, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_root(world, root, error));
     world->state.enabled[root.index] = enabled;
+    chi_note_moved_body(world, root.index);
     world->step.undisturbed = false;
     return CHI_OK;
 }
 
 chi_status chi_world_set_hinge(chi_world *world, chi_hinge_id hinge, double angle, double speed, chi_error *error) {
+    USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_hinge(world, hinge, error));
     CHI_TRY(chi_check_range("the angle", angle, -MAX_ANGLE, MAX_ANGLE, error));
     CHI_TRY(chi_check_range("the speed", speed, -MAX_SPIN, MAX_SPIN, error));
     hinge_state *now = &world->state.hinges[world->model->hinges[hinge.index].link];
     now->angle = angle;
     now->speed = speed;
+    chi_note_moved_body(world, world->model->links[world->model->hinges[hinge.index].link].body);
     return CHI_OK;
 }
 

@@ -114,26 +114,63 @@ chi_status chi_world_cast_shape(const chi_world *world, const chi_shape *shape, 
     return CHI_OK;
 }
 
-/* A mesh collider is met once for each triangle, and there is nowhere to mark it. So the ids are
- * found in order, a page at a time. */
+/* A mesh collider is met once for each triangle, and there is nowhere to mark it. So their ids are found in order, a
+ * page at a time. Any other is met once, and is counted along with the first page. */
 enum { PAGE_IDS = 64 };
 
 typedef struct census {
     cast still; /* first, as above */
     uint32_t lowest;
     uint32_t page[PAGE_IDS], count;
+    chi_collider_id *kept; /* the lowest ids so far, as a binary heap with the highest on top */
+    uint32_t capacity, total;
 } census;
+
+/* Puts an id in place of the heap's top. */
+static void sink(chi_collider_id *heap, uint32_t count, uint32_t id) {
+    uint32_t place = 0;
+    for (uint32_t child = 1; child < count; child = 2 * place + 1) {
+        child += child + 1 < count && heap[child + 1].index > heap[child].index;
+        if (heap[child].index <= id) {
+            break;
+        }
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place].index = id;
+}
+
+static void keep(census *work, uint32_t collider) {
+    uint32_t place = work->total++;
+    if (place < work->capacity) {
+        for (; place > 0 && work->kept[(place - 1) / 2].index < collider; place = (place - 1) / 2) {
+            work->kept[place] = work->kept[(place - 1) / 2];
+        }
+        work->kept[place].index = collider;
+    } else if (work->capacity && collider < work->kept[0].index) {
+        sink(work->kept, work->capacity, collider);
+    }
+}
+
+static bool overlaps(const census *work, solid target) {
+    return chi_distance((solid){&work->still.shape, &work->still.start}, target, (vec3){0, 1, 0}, 0).separation <= 0;
+}
 
 static void try_overlap(traversal *search, uint32_t collider, solid target) {
     census *work = (census *)search;
+    if (target.shape->type != CHI_SHAPE_MESH) {
+        if (work->lowest == 0 && overlaps(work, target)) {
+            keep(work, collider);
+        }
+        return;
+    }
     uint32_t place = 0;
     while (place < work->count && work->page[place] < collider) {
         place++;
     }
     bool wanted =
         collider >= work->lowest && place < PAGE_IDS && (place == work->count || work->page[place] != collider);
-    if (wanted &&
-        chi_distance((solid){&work->still.shape, &work->still.start}, target, (vec3){0, 1, 0}, 0).separation <= 0) {
+    if (wanted && overlaps(work, target)) {
         work->count += work->count < PAGE_IDS;
         for (uint32_t i = work->count - 1; i > place; i--) {
             work->page[i] = work->page[i - 1];
@@ -147,17 +184,22 @@ chi_status chi_world_overlap(const chi_world *world, const chi_shape *shape, chi
     CHI_TRY(check_present("the world", world, error));
     CHI_TRY(check_present("count", count, error));
     CHI_TRY(capacity ? check_present("colliders", colliders, error) : CHI_OK);
-    census work = {.still = {.search = {world, mask, ZERO, ZERO, ZERO, 1, try_overlap}}};
-    uint32_t total = 0;
+    census work = {
+        .still = {.search = {world, mask, ZERO, ZERO, ZERO, 1, try_overlap}}, .kept = colliders, .capacity = capacity};
     do {
         work.count = 0;
         CHI_TRY(survey_shape(&work.still, shape, pose, error));
-        for (uint32_t i = 0; i < work.count && total + i < capacity; i++) {
-            colliders[total + i].index = work.page[i];
+        for (uint32_t i = 0; i < work.count; i++) {
+            keep(&work, work.page[i]);
         }
-        total += work.count;
         work.lowest = work.page[PAGE_IDS - 1] + 1;
     } while (work.count == PAGE_IDS);
-    *count = total;
+    /* Heapsort. */
+    for (uint32_t left = work.total < capacity ? work.total : capacity; left-- > 1;) {
+        uint32_t last = colliders[left].index;
+        colliders[left] = colliders[0];
+        sink(colliders, left, last);
+    }
+    *count = work.total;
     return CHI_OK;
 }

@@ -1,9 +1,14 @@
 #include "world/traversal.h"
 
+#include "world/query_index.h"
+
 enum { BATCH = 64, MAX_STRETCHES = 64 };
 
-/* m: keeps rounding from hiding a box that is only grazed, or has no thickness. */
-#define MARGIN 1e-6
+/* m: keeps rounding from hiding a box that is only grazed, or has no thickness. It is more than a shape cast stops
+ * short by, so no hit comes before its box is entered, and the order of the search does not matter. */
+#define MARGIN 4e-6
+/* Relative: more than a float rounds by. */
+#define FLOAT_ERROR 2e-7
 
 /* The moving box in some frame. */
 typedef struct path {
@@ -94,47 +99,88 @@ static void traverse_solid(traversal *search, const path *way, uint32_t collider
     }
 }
 
-static void traverse_obstacles(traversal *search, const path *way) {
+static void traverse_obstacle(traversal *search, const path *way, uint32_t index) {
+    const model_obstacle *obstacle = &search->world->model->obstacles[index];
+    if (!body_is_enabled(search->world, obstacle->body)) {
+        return;
+    }
+    transform at = chi_world_obstacle_transform(search->world, obstacle);
+    if (obstacle->mesh) {
+        traverse_mesh(search, obstacle, &at);
+    } else {
+        traverse_solid(search, way, obstacle->collider, (solid){&obstacle->shape, &at});
+    }
+}
+
+/* An item of the query index. */
+static void traverse_item(traversal *search, const path *way, const box_index *index, uint32_t item) {
     const chi_model *model = search->world->model;
-    bounds region = path_bounds(way, 0, search->until);
-    tree_walk walk;
-    chi_tree_walk_start(&walk, &model->obstacle_tree, &region, TREE_ITEMS);
-    uint32_t found[BATCH];
-    for (uint32_t count = BATCH; count == BATCH;) {
-        count = tree_walk_next(&walk, found, BATCH);
-        for (uint32_t i = 0; i < count; i++) {
-            const model_obstacle *obstacle = &model->obstacles[found[i]];
-            if (!body_is_enabled(search->world, obstacle->body)) {
-                continue;
-            }
-            transform at = chi_world_obstacle_transform(search->world, obstacle);
-            if (obstacle->mesh) {
-                traverse_mesh(search, obstacle, &at);
-            } else {
-                traverse_solid(search, way, obstacle->collider, (solid){&obstacle->shape, &at});
-            }
+    bounds box = index->boxes[item];
+    if (bounds_is_empty(box) || !path_meets(way, box, search->until)) {
+        return;
+    }
+    if (item >= model->part_count) {
+        traverse_obstacle(search, way, item - model->part_count + model->obstacle_tree.item_count);
+    } else if (is_seen(search, model->parts[item].collider)) {
+        transform at = chi_world_part_transform(search->world, item);
+        search->visit(search, model->parts[item].collider, (solid){&model->parts[item].shape, &at});
+    }
+}
+
+typedef struct descent {
+    traversal *search;
+    const path *way;
+    const tree *tree;
+    const box_index *index; /* whose tree that is, or NULL for the model's tree of obstacles */
+} descent;
+
+/* In the world, and grown by what its floats may have lost. */
+static bounds lane_bounds(const tree *searched, const tree_node *node, uint32_t lane) {
+    vec3 low = {node->low[0].at[lane], node->low[1].at[lane], node->low[2].at[lane]};
+    vec3 high = {node->high[0].at[lane], node->high[1].at[lane], node->high[2].at[lane]};
+    bounds box = {add_scaled(low, vec3_abs(low), -FLOAT_ERROR), add_scaled(high, vec3_abs(high), FLOAT_ERROR)};
+    return bounds_shift(box, searched->origin);
+}
+
+/* Takes the nearest lanes first, so that a hit rules out those behind it. */
+static void descend(const descent *walk, uint32_t level, uint32_t node) {
+    bounds region = path_bounds(walk->way, 0, walk->search->until);
+    ranked entered[LANE_COUNT];
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
+        bounds box = lane_bounds(walk->tree, &walk->tree->levels[level][node], lane);
+        double enter = 0;
+        double leave = walk->search->until;
+        if (bounds_overlap(&region, &box) && clip_path(walk->way, box, &enter, &leave)) {
+            entered[count++] = (ranked){enter, node * LANE_COUNT + lane};
+        }
+    }
+    chi_rank(entered, count);
+    for (const ranked *next = entered; next < entered + count && next->key <= walk->search->until; next++) {
+        if (level > 0) {
+            descend(walk, level - 1, next->index);
+        } else if (walk->index) {
+            traverse_item(walk->search, walk->way, walk->index, walk->index->order[next->index].index);
+        } else {
+            traverse_obstacle(walk->search, walk->way, next->index);
         }
     }
 }
 
-static void traverse_assembly(traversal *search, const path *way, uint32_t assembly) {
-    const chi_world *world = search->world;
-    const model_assembly *plan = &world->model->assemblies[assembly];
-    bounds box = bounds_around(world->state.roots[assembly].position, splat(plan->radius));
-    if (!world->state.enabled[plan->tree] || (plan->base == CHI_NONE && !path_meets(way, box, search->until))) {
+void chi_traverse(traversal *search) {
+    const chi_model *model = search->world->model;
+    path way = path_in(search, &TRANSFORM_IDENTITY);
+    descend(&(descent){search, &way, &model->obstacle_tree, NULL}, model->obstacle_tree.level_count - 1, 0);
+    /* A game that asks only about its level has no need of the index. */
+    if (!(search->mask & model->mobile_categories)) {
         return;
     }
-    for (uint32_t index = plan->parts.first; index < plan->parts.first + plan->solid_count; index++) {
-        const model_part *part = &world->model->parts[index];
-        transform at = chi_world_part_transform(world, index);
-        traverse_solid(search, way, part->collider, (solid){&part->shape, &at});
+    const box_index *index = chi_query_boxes(search->world);
+    if (index->count > FEW_BOXES) {
+        descend(&(descent){search, &way, &index->tree, index}, index->tree.level_count - 1, 0);
+        return;
     }
-}
-
-void chi_traverse(traversal *search) {
-    path way = path_in(search, &TRANSFORM_IDENTITY);
-    traverse_obstacles(search, &way);
-    for (uint32_t assembly = 0; assembly < search->world->model->assembly_count; assembly++) {
-        traverse_assembly(search, &way, assembly);
+    for (uint32_t item = 0; item < index->count; item++) {
+        traverse_item(search, &way, index, item);
     }
 }

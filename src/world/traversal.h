@@ -10,7 +10,7 @@ typedef struct traversal {
     vec3 origin, translation, half;
     double until; /* the share of the move that still matters; a visitor may lower it */
     /* For enabled colliders other than sensors, and for a mesh once for each triangle. The same
-     * solid may come more than once. */
+     * triangle may come more than once. */
     void (*visit)(struct traversal *search, uint32_t collider, solid target);
 } traversal;
 

@@ -4,6 +4,7 @@
 #include "base/float_mode.h"
 #include "step/frame.h"
 #include "step/scratch.h"
+#include "world/query_index.h"
 
 enum { MAX_WORKERS = 64 };
 
@@ -28,6 +29,7 @@ chi_world *chi_world_create(const chi_model *model, const chi_workers *workers, 
                                  .backup = &world->spare,
                                  .host = workers ? *workers : (chi_workers){.count = 1}};
     chi_reserve_scratch(&world->step, &memory);
+    world->queries = chi_query_index_create(model, &memory);
     chi_state_allocate(model, &memory, &world->state);
     chi_state_allocate(model, &memory, &world->spare);
     if (!chi_keep_if_whole(world, &memory, error)) {
@@ -46,7 +48,11 @@ void chi_world_destroy(chi_world *world) {
 
 chi_step_output chi_world_step(chi_world *world) {
     USE_STANDARD_FLOAT_MODE();
-    return world ? chi_step_frame(&world->step) : (chi_step_output){0};
+    if (!world) {
+        return (chi_step_output){0};
+    }
+    chi_outdate_queries(world);
+    return chi_step_frame(&world->step);
 }
 
 const chi_model *chi_world_model(const chi_world *world) { return world ? world->model : NULL; }
@@ -56,4 +62,5 @@ uint64_t chi_world_frame(const chi_world *world) { return world ? world->state.f
 void chi_world_forget_steps(chi_world *world) {
     chi_forget_output(&world->step);
     world->step.undisturbed = false;
+    chi_outdate_queries(world);
 }

@@ -13,6 +13,7 @@ struct chi_world {
     /* Free for any call to use: a step keeps its way back here, and a restore what it is checking. */
     world_state spare;
     step_context step;
+    struct query_index *queries; /* a cache, which a query may fill though the world is const */
 };
 
 static inline bool body_is_enabled(const chi_world *world, uint32_t body) {

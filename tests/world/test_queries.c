@@ -3,6 +3,7 @@
 #include "support/rig.h"
 
 #include "chicane/query.h"
+#include "chicane/snapshot.h"
 
 static chi_hit ray(const rig *scene, vec3 origin, vec3 translation, uint32_t mask) {
     chi_hit hit;
@@ -138,7 +139,85 @@ TEST(an_overlap_lists_the_lowest_ids_and_counts_all) {
     rig_close(&scene);
 }
 
-RUN_TESTS(cmocka_unit_test(a_ray_sees_only_enabled_solids_in_its_mask),
+enum { CROWD = 90, EVERYTHING = 1 };
+
+typedef struct crowd {
+    rig scene;
+    double radii[CROWD];
+} crowd;
+
+/* Balls of each type that can be moved, or that move by themselves. */
+static void gather_crowd(crowd *balls, dice *random) {
+    balls->scene = rig_open(weightless());
+    for (uint32_t i = 0; i < CROWD; i++) {
+        chi_body_def body = thrown(roll_vector(random, 1), roll_vector(random, 2));
+        body.type = i % 3 ? CHI_BODY_DYNAMIC : CHI_BODY_KINEMATIC;
+        balls->radii[i] = roll(random, 0.02, 0.15);
+        chi_collider_def collider = ball(balls->radii[i], 1);
+        collider.filter.mask = 0;
+        rig_add(&balls->scene, body, collider);
+    }
+    rig_start(&balls->scene);
+}
+
+/* Against the closed form for each ball in turn. A cast ball is a ray at balls that are larger by its radius. */
+static void expect_true_answers(const crowd *balls, dice *random) {
+    vec3 origin = roll_vector(random, 1.5);
+    vec3 translation = mul(sub(roll_vector(random, 1), origin), 2);
+    const double radii[] = {0, roll(random, 0.01, 0.6)};
+    double fractions[] = {1, 1};
+    chi_shape sphere = {.type = CHI_SHAPE_SPHERE, .radius = radii[1]};
+    chi_collider_id found[3];
+    uint32_t count = 0;
+    uint32_t expected = 0;
+    expect_ok(chi_world_overlap(balls->scene.world, &sphere, (chi_pose){origin, QUAT_IDENTITY}, EVERYTHING, found,
+                                COUNT_OF(found), &count, NULL));
+    for (uint32_t i = 0; i < CROWD; i++) {
+        chi_body_state body = rig_body(&balls->scene, (chi_body_id){i});
+        vec3 offset = sub(body.position, origin);
+        for (int k = 0; k < 2 && body.enabled; k++) {
+            double outside = norm_squared(offset) - square(balls->radii[i] + radii[k]);
+            double along = dot(offset, translation);
+            double discriminant = along * along - norm_squared(translation) * outside;
+            if (outside <= 0 || (along > 0 && discriminant > 0)) {
+                fractions[k] = least(fractions[k], outside <= 0 ? 0 : outside / (along + sqrt(discriminant)));
+            }
+            if (k == 1 && outside <= 0 && expected++ < COUNT_OF(found)) {
+                assert_int_equal(found[expected - 1].index, i);
+            }
+        }
+    }
+    assert_int_equal(count, expected);
+    expect_near(ray(&balls->scene, origin, translation, EVERYTHING).fraction, fractions[0], 1e-9);
+    expect_near(cast(&balls->scene, sphere, origin, translation).fraction, fractions[1], 1e-4);
+}
+
+TEST(queries_follow_every_change_to_a_crowd) {
+    dice random = {5};
+    crowd balls;
+    gather_crowd(&balls, &random);
+    chi_world *world = balls.scene.world;
+    static uint8_t start[32768];
+    size_t size = 0;
+    expect_ok(chi_world_save(world, start, sizeof start, &size, NULL));
+    for (int round = 0; round < 600; round++) {
+        chi_body_id body = {roll_below(&random, CROWD)};
+        if (round % 100 == 99) {
+            expect_ok(chi_world_restore(world, start, size, NULL));
+        } else if (round % 10 == 0) {
+            rig_run(&balls.scene, 1);
+        } else if (round % 3 == 0) {
+            expect_ok(chi_world_set_enabled(world, body, !rig_body(&balls.scene, body).enabled, NULL));
+        } else {
+            expect_ok(chi_world_teleport(world, body, (chi_pose){roll_vector(&random, 1), QUAT_IDENTITY}, NULL));
+        }
+        expect_true_answers(&balls, &random);
+    }
+    rig_close(&balls.scene);
+}
+
+RUN_TESTS(cmocka_unit_test(queries_follow_every_change_to_a_crowd),
+          cmocka_unit_test(a_ray_sees_only_enabled_solids_in_its_mask),
           cmocka_unit_test(queries_follow_bodies_as_they_move),
           cmocka_unit_test(casts_meet_a_sloping_mesh_where_its_plane_is),
           cmocka_unit_test(a_cast_that_starts_inside_hits_and_one_that_slides_does_not),

@@ -31,9 +31,16 @@ chi_status chi_compile_bodies(compilation *work) {
     }
     for (uint32_t i = 0; i < model->body_count; i++) {
         const chi_body_def *def = &builder->bodies.items[i].def;
-        model->bodies[i] = (model_body){
-            def->type,  i, CHI_NONE, CHI_NONE, CHI_NONE, def->self_collision, {def->position, def->rotation},
-            def->motion};
+        model->bodies[i] = (model_body){def->type,
+                                        i,
+                                        CHI_NONE,
+                                        CHI_NONE,
+                                        CHI_NONE,
+                                        def->self_collision,
+                                        {def->position, def->rotation},
+                                        def->motion,
+                                        BOUNDS_EMPTY,
+                                        BOUNDS_EMPTY};
     }
     return CHI_OK;
 }

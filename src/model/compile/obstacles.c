@@ -8,7 +8,7 @@
 /* m^4: a triangle with less squared area has no normal to speak of. */
 #define LEAST_AREA_SQUARED 1e-28
 
-enum { MAX_MESH_ITEMS = 1 << 30, LARGEST_ITEM = sizeof(model_obstacle) };
+enum { MAX_MESH_ITEMS = 1 << 30, MOST_RANGED_COLLIDERS = 16, LARGEST_ITEM = sizeof(model_obstacle) };
 
 /* Puts the items in the tree's order, in place, by following each cycle. It uses up `order`. */
 static void reorder(void *items, size_t size, uint32_t *order, uint32_t count) {
@@ -166,6 +166,67 @@ static size_t count_obstacles(const compilation *work) {
     return count;
 }
 
+/* A body with no curve can be anywhere. And if one of many colliders moves at all, their ranges overlap each other. */
+static bool roams(const compilation *work, uint32_t body) {
+    const model_body *plan = &work->model->bodies[body];
+    if (plan->type != CHI_BODY_KINEMATIC) {
+        return false;
+    }
+    uint32_t convex_count = 0;
+    EACH_IN_CHAIN(i, work->colliders, body) { convex_count += !is_mesh(&work->builder->colliders.items[i]); }
+    return plan->motion.curve == CHI_CURVE_NONE || convex_count > MOST_RANGED_COLLIDERS;
+}
+
+static chi_status list_obstacles(compilation *work, bool roaming) {
+    for (uint32_t body = 0; body < work->model->body_count; body++) {
+        if (work->model->bodies[body].type != CHI_BODY_DYNAMIC && roams(work, body) == roaming) {
+            CHI_TRY(add_obstacles(work, body));
+        }
+    }
+    return CHI_OK;
+}
+
+/* Returns how many are listed by then. */
+static uint32_t list_magnets(compilation *work, bool roaming, uint32_t count) {
+    for (uint32_t i = 0; i < work->model->magnet_count; i++) {
+        const chi_magnet_def *magnet = &work->builder->magnets.items[i];
+        const model_body *body = &work->model->bodies[magnet->body.index];
+        if ((body->type == CHI_BODY_KINEMATIC && body->motion.curve == CHI_CURVE_NONE) == roaming) {
+            work->model->magnets[count++] = *magnet;
+        }
+    }
+    return count;
+}
+
+static void note_mobile_categories(const compilation *work) {
+    chi_model *model = work->model;
+    for (uint32_t body = 0; body < model->body_count; body++) {
+        if (model->bodies[body].type == CHI_BODY_DYNAMIC || roams(work, body)) {
+            EACH_IN_CHAIN(i, work->colliders, body) { model->mobile_categories |= model->colliders[i].filter.category; }
+        }
+    }
+}
+
+static void measure_reaches(chi_model *model) {
+    for (const model_obstacle *obstacle = model->obstacles; obstacle < model->obstacles + model->obstacle_count;
+         obstacle++) {
+        model_body *body = &model->bodies[obstacle->body];
+        transform frame = transform_from_pose(body->pose);
+        transform inverse = transform_between(&frame, &TRANSFORM_IDENTITY);
+        bounds box = body->type == CHI_BODY_FIXED ? bounds_transform(&inverse, obstacle->box) : obstacle->box;
+        body->reach = bounds_union(body->reach, box);
+    }
+    for (const model_assembly *hung = model->assemblies; hung < model->assemblies + model->assembly_count; hung++) {
+        if (hung->base != CHI_NONE) {
+            model->bodies[hung->base].reach = bounds_union(model->bodies[hung->base].reach, hung->box);
+        }
+    }
+    for (const chi_magnet_def *magnet = model->magnets; magnet < model->magnets + model->magnet_count; magnet++) {
+        model_body *body = &model->bodies[magnet->body.index];
+        body->field = bounds_union(body->field, bounds_around(magnet->position, splat(magnet->range)));
+    }
+}
+
 chi_status chi_compile_obstacles(compilation *work) {
     chi_model *model = work->model;
     model->obstacles = ARENA_NEW(&model->memory, model_obstacle, count_obstacles(work));
@@ -173,16 +234,13 @@ chi_status chi_compile_obstacles(compilation *work) {
     if (!model->obstacles || !model->magnets) {
         return chi_out_of_memory(work->error);
     }
-    for (uint32_t body = 0; body < model->body_count; body++) {
-        if (model->bodies[body].type != CHI_BODY_DYNAMIC) {
-            CHI_TRY(add_obstacles(work, body));
-        }
-    }
-    for (uint32_t i = 0; i < model->magnet_count; i++) {
-        model->magnets[i] = work->builder->magnets.items[i];
-    }
+    CHI_TRY(list_obstacles(work, false));
     tree_source obstacles = {.points = obstacle_points, .context = model, .count = model->obstacle_count};
-    tree_source magnets = {.points = magnet_points, .context = model, .count = model->magnet_count};
+    tree_source magnets = {.points = magnet_points, .context = model, .count = list_magnets(work, false, 0)};
+    CHI_TRY(list_obstacles(work, true));
+    list_magnets(work, true, magnets.count);
+    measure_reaches(model);
+    note_mobile_categories(work);
     CHI_TRY(plant_tree(work, obstacles, model->obstacles, sizeof *model->obstacles, &model->obstacle_tree));
     return plant_tree(work, magnets, model->magnets, sizeof *model->magnets, &model->magnet_tree);
 }

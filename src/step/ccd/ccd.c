@@ -235,6 +235,25 @@ static void sweep_pair(step_island *island, uint32_t part, uint32_t other) {
     charge_pair(island, a, b, before);
 }
 
+/* False if the work has run out. */
+static bool sweep_parts(step_island *island, range parts, const bounds *swept, assembly_pose *pose) {
+    chi_find_neighbours(island, swept, island->move, false);
+    for (uint32_t i = 0; i < island->neighbour_count; i++) {
+        pose->by_moving |= island->worker->neighbours[i].moving;
+    }
+    backlog later;
+    later.count = 0;
+    EACH_IN_RANGE(part, parts.first, parts.count) {
+        if (!sweep_part(island, part, &later)) {
+            return false;
+        }
+    }
+    for (const postponed *next = later.sweeps; next < later.sweeps + later.count; next++) {
+        sweep_obstacle(island, next->part, next->near, next->item, NULL);
+    }
+    return true;
+}
+
 static void sweep_assembly(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_pose *pose = &island->step->poses[assembly];
@@ -244,20 +263,15 @@ static void sweep_assembly(step_island *island, uint32_t assembly) {
     }
     island->work += (uint64_t)PART_WORK * plan->parts.count + (uint64_t)LINK_WORK * plan->links.count;
     open_ration(island, assembly);
-    chi_find_neighbours(island, &island->step->moves[assembly].swept, island->move, false);
     pose->by_moving = false;
-    for (uint32_t i = 0; i < island->neighbour_count; i++) {
-        pose->by_moving |= island->worker->neighbours[i].moving;
+    if (!searches_by_part(plan)) {
+        sweep_parts(island, (range){plan->parts.first, plan->solid_count}, &island->step->moves[assembly].swept, pose);
+        return;
     }
-    backlog later;
-    later.count = 0;
     EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) {
-        if (!sweep_part(island, part, &later)) {
+        if (!sweep_parts(island, (range){part, 1}, &island->step->part_moves[part].swept, pose)) {
             return;
         }
-    }
-    for (const postponed *next = later.sweeps; next < later.sweeps + later.count; next++) {
-        sweep_obstacle(island, next->part, next->near, next->item, NULL);
     }
 }
 

@@ -113,10 +113,11 @@ static void look_ahead(step_island *island, uint32_t assembly) {
                 continue;
             }
             if (!searched) {
-                const bounds *box = assembly_box(island, assembly);
-                bounds region = bounds_union(*box, bounds_shift(*box, travel));
+                searched = !searches_by_part(plan);
+                const bounds *box = searched ? assembly_box(island, assembly)
+                                             : &island->step->part_poses[part].box[part_now(island, part)];
+                bounds region = bounds_union(*box, bounds_shift(*box, searched ? travel : sight.travel));
                 chi_find_neighbours(island, &region, 0, false);
-                searched = true;
             }
             if (island->twig_count <= FEW_TWIGS) {
                 search_neighbours(&sight);

@@ -79,12 +79,11 @@ static void sense_pair(step_island *island, uint32_t part, uint32_t sensor) {
     sense(island, part, island->model->parts[sensor].collider, &moving);
 }
 
-static void sense_obstacles(step_island *island, uint32_t assembly) {
-    const model_assembly *plan = &island->model->assemblies[assembly];
-    chi_find_neighbours(island, &island->step->moves[assembly].swept, island->move, true);
+static void sense_parts(step_island *island, range parts, const bounds *swept) {
+    chi_find_neighbours(island, swept, island->move, true);
     for (const neighbour *near = island->worker->neighbours;
          near < island->worker->neighbours + island->neighbour_count; near++) {
-        EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) {
+        EACH_IN_RANGE(part, parts.first, parts.count) {
             if (chi_neighbour_is_near(near, &island->step->part_moves[part].swept,
                                       island->model->settings.linear_error) &&
                 may_meet(island->model, island->model->parts[part].collider, near->obstacle->collider)) {
@@ -93,6 +92,17 @@ static void sense_obstacles(step_island *island, uint32_t assembly) {
                 sense(island, part, near->obstacle->collider, &moving);
             }
         }
+    }
+}
+
+static void sense_obstacles(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    if (!searches_by_part(plan)) {
+        sense_parts(island, (range){plan->parts.first, plan->solid_count}, &island->step->moves[assembly].swept);
+        return;
+    }
+    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) {
+        sense_parts(island, (range){part, 1}, &island->step->part_moves[part].swept);
     }
 }
 

@@ -117,8 +117,9 @@ static void collide_assembly(step_island *island, uint32_t assembly) {
         const part_pose *known = &island->step->part_poses[part];
         island->step->part_manifolds[part] = CHI_NONE;
         if (known->near_count == CHI_NONE && !searched) {
-            chi_find_neighbours(island, assembly_box(island, assembly), 0, false);
-            searched = true;
+            searched = !searches_by_part(plan);
+            chi_find_neighbours(island, searched ? assembly_box(island, assembly) : &known->box[part_now(island, part)],
+                                0, false);
         }
         if (known->near_count || hits->confirmed_count) {
             chi_collide_with_obstacles(island, part);

@@ -1,10 +1,12 @@
 #include "step/collide/neighbours.h"
 
 #include "step/budget.h"
+#include "step/collide/roaming.h"
 #include "step/move.h"
 #include "step/poses.h"
 
-enum { OBSTACLE_BATCH = 16 };
+/* In the units of step/budget.h: for each search, and for each obstacle that it looks at. */
+enum { SEARCH_WORK = 6, OBSTACLE_WORK = 6 };
 
 /* m: more than any rounding, so that it is a part's own test that decides what is near it. */
 #define SEARCH_MARGIN 1e-6
@@ -56,29 +58,35 @@ static bool meet_neighbour(step_island *island, const bounds *region, double tim
     return true;
 }
 
+static inline void consider(step_island *island, const bounds *region, double time, bool sensors, uint32_t index) {
+    const model_obstacle *obstacle = &island->model->obstacles[index];
+    bool sensor = !obstacle->mesh && island->model->colliders[obstacle->collider].sensor;
+    neighbour *next = &island->worker->neighbours[island->neighbour_count];
+    next->obstacle = obstacle;
+    next->index = index;
+    if (sensor == sensors && island->state->enabled[obstacle->body] &&
+        meet_neighbour(island, region, time, island->twig_count, next)) {
+        island->neighbour_count++;
+        island->twig_count += next->twigs.count;
+    }
+}
+
 void chi_find_neighbours(step_island *island, const bounds *region, double time, bool sensors) {
     const chi_model *model = island->model;
     bounds grown = bounds_grow(*region, model->settings.prediction_distance + SEARCH_MARGIN);
+    uint32_t *found = island->worker->found;
     tree_walk walk;
     chi_tree_walk_start(&walk, &model->obstacle_tree, &grown, TREE_ITEMS);
+    uint32_t ranged = tree_walk_next(&walk, found, model->obstacle_tree.item_count);
+    uint32_t count = ranged + index_search(&island->step->roaming->obstacles, &grown, 0, found + ranged);
     island->neighbour_count = 0;
     island->twig_count = 0;
-    uint32_t found[OBSTACLE_BATCH];
-    for (uint32_t count = OBSTACLE_BATCH; count == OBSTACLE_BATCH;) {
-        count = tree_walk_next(&walk, found, OBSTACLE_BATCH);
-        for (uint32_t i = 0; i < count; i++) {
-            const model_obstacle *obstacle = &model->obstacles[found[i]];
-            bool sensor = !obstacle->mesh && model->colliders[obstacle->collider].sensor;
-            neighbour *next = &island->worker->neighbours[island->neighbour_count];
-            next->obstacle = obstacle;
-            next->index = found[i];
-            if (sensor == sensors && island->state->enabled[obstacle->body] &&
-                meet_neighbour(island, &grown, time, island->twig_count, next)) {
-                island->neighbour_count++;
-                island->twig_count += next->twigs.count;
-            }
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        consider(island, &grown, time, sensors, found[i] + (i < ranged ? 0 : model->obstacle_tree.item_count));
     }
+    /* Whether a search at one instant is needed depends on what the last sweep left behind, so the sweeps pay for it.
+     */
+    island->work += time > 0 ? SEARCH_WORK + OBSTACLE_WORK * count + island->twig_count : 0;
 }
 
 uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving) {

@@ -21,6 +21,10 @@ typedef struct neighbour {
     range twigs;          /* of a fixed mesh */
 } neighbour;
 
+/* One search serves all the parts of most assemblies. With many parts, each would then look at all the others'
+ * neighbours, so each has a search of its own. */
+static inline bool searches_by_part(const model_assembly *plan) { return plan->solid_count > 32; }
+
 /* Fills the worker's neighbours with the enabled obstacles that may come into `region` within
  * `time`: either the solid ones or the sensors. */
 void chi_find_neighbours(step_island *island, const bounds *region, double time, bool sensors);

@@ -4,6 +4,9 @@
 #include "step/move.h"
 #include "step/poses.h"
 
+/* In the units of step/budget.h: for each box that is indexed and searched for, and for each overlap of two. */
+enum { BOX_WORK = 4, OVERLAP_WORK = 1 };
+
 typedef struct pair_search {
     step_island *island;
     pairing kind;
@@ -17,7 +20,7 @@ static const bounds *searched_box(const pair_search *search, uint32_t assembly) 
 }
 
 /* A part's box, as seen from a point that makes the move `travel`: cars in a train then stand still. */
-static bounds part_box(const pair_search *search, uint32_t part, vec3 travel) {
+ALWAYS_INLINE bounds part_box(const pair_search *search, uint32_t part, vec3 travel) {
     const step_island *island = search->island;
     const part_pose *pose = &island->step->part_poses[part];
     uint32_t now = part_now(island, part);
@@ -26,6 +29,16 @@ static bounds part_box(const pair_search *search, uint32_t part, vec3 travel) {
     }
     bounds end = bounds_shift(pose->box[now ^ 1U], neg(travel));
     return bounds_grow(bounds_union(pose->box[now], end), part_sag(island, part));
+}
+
+/* Holds those of all an assembly's parts. */
+static bounds whole_box(const pair_search *search, uint32_t assembly, vec3 travel) {
+    const assembly_pose *pose = &search->island->step->poses[assembly];
+    if (search->kind == PAIRS_NEAR) {
+        return bounds_grow(pose->box[pose->now], 0.5 * search->reach);
+    }
+    bounds end = bounds_shift(pose->box[pose->now ^ 1U], neg(travel));
+    return bounds_grow(bounds_union(pose->box[pose->now], end), search->island->step->moves[assembly].sag);
 }
 
 static void visit_parts(const pair_search *search, uint32_t a, uint32_t b) {
@@ -38,34 +51,78 @@ static void visit_parts(const pair_search *search, uint32_t a, uint32_t b) {
     }
 }
 
-/* The solid parts of the first against the solid parts, or the sensors, of the second. */
-static void visit_assemblies(const pair_search *search, uint32_t first, uint32_t second) {
+static vec3 travel_of(const pair_search *search, uint32_t assembly) {
     const step_island *island = search->island;
+    return search->kind == PAIRS_NEAR ? ZERO : mul(island->step->moves[assembly].path.velocity, island->move);
+}
+
+/* The boxes of its solid parts and sensors as it sees them, which are worked out once in each search. */
+static const box_index *index_parts(const pair_search *search, uint32_t assembly) {
+    const model_assembly *plan = &search->island->model->assemblies[assembly];
+    part_index *parts = &search->island->step->part_indices[assembly];
+    if (!parts->fresh) {
+        vec3 travel = travel_of(search, assembly);
+        uint32_t count = plan->solid_count + plan->sensor_count;
+        for (uint32_t i = 0; i < count; i++) {
+            parts->index.boxes[i] = part_box(search, plan->parts.first + i, travel);
+        }
+        chi_index_update(&parts->index, count);
+        parts->fresh = true;
+        search->island->work += count;
+    }
+    return &parts->index;
+}
+
+/* Which of an assembly's parts, counted from its first. */
+static range parts_of(const model_assembly *plan, bool sensors) {
+    return sensors ? (range){plan->solid_count, plan->sensor_count} : (range){0, plan->solid_count};
+}
+
+/* Looks for each of the first one's solid parts, or sensors, in the index of the second. */
+static void seek_parts(const pair_search *search, uint32_t first, bool sensors, uint32_t second) {
+    step_island *island = search->island;
     const model_assembly *a = &island->model->assemblies[first];
     const model_assembly *b = &island->model->assemblies[second];
-    bool sensed = search->kind == PAIRS_SENSED;
-    range others =
-        sensed ? (range){b->parts.first + b->solid_count, b->sensor_count} : (range){b->parts.first, b->solid_count};
-    if (search->kind == PAIRS_NEAR && a->parts.count == 1 && b->parts.count == 1 && first != second) {
+    range sought = parts_of(a, sensors);
+    range wanted = parts_of(b, search->kind == PAIRS_SENSED && !sensors);
+    if (!sought.count || !wanted.count) {
+        return;
+    }
+    vec3 travel = travel_of(search, second);
+    bounds all = whole_box(search, second, travel);
+    uint32_t *found = island->worker->found_parts;
+    island->work += sought.count;
+    EACH_IN_RANGE(i, sought.first, sought.count) {
+        uint32_t part = a->parts.first + i;
+        bounds box = part_box(search, part, travel);
+        if (!bounds_overlap(&box, &all)) {
+            continue;
+        }
+        uint32_t from = first == second && search->kind != PAIRS_SENSED ? i + 1 : wanted.first;
+        uint32_t count = index_search(index_parts(search, second), &box, from, found);
+        island->work += BOX_WORK + OVERLAP_WORK * count;
+        for (uint32_t j = 0; j < count && found[j] < wanted.first + wanted.count; j++) {
+            uint32_t other = b->parts.first + found[j];
+            visit_parts(search, sensors ? other : part, sensors ? part : other);
+        }
+    }
+}
+
+/* The one with fewer parts does the looking, so a small body on a large compound costs little. */
+static void visit_assemblies(const pair_search *search, uint32_t first, uint32_t second) {
+    const model_assembly *a = &search->island->model->assemblies[first];
+    const model_assembly *b = &search->island->model->assemblies[second];
+    if (search->kind == PAIRS_NEAR && a->parts.count == 1 && b->parts.count == 1) {
         if (a->solid_count && b->solid_count) {
             visit_parts(search, a->parts.first, b->parts.first);
         }
         return;
     }
-    vec3 travel = search->kind == PAIRS_NEAR ? ZERO : mul(island->step->moves[second].path.velocity, island->move);
-    bounds *boxes = island->worker->boxes;
-    bounds all = BOUNDS_EMPTY;
-    for (uint32_t j = 0; j < others.count; j++) {
-        boxes[j] = part_box(search, others.first + j, travel);
-        all = bounds_union(all, boxes[j]);
-    }
-    for (uint32_t i = 0; i < a->solid_count; i++) {
-        bounds box = part_box(search, a->parts.first + i, travel);
-        for (uint32_t j = first == second && !sensed ? i + 1 : 0; j < others.count && bounds_overlap(&box, &all); j++) {
-            if (bounds_overlap(&box, &boxes[j])) {
-                visit_parts(search, a->parts.first + i, others.first + j);
-            }
-        }
+    uint32_t smaller = a->parts.count <= b->parts.count ? first : second;
+    uint32_t larger = a->parts.count <= b->parts.count ? second : first;
+    seek_parts(search, smaller, false, larger);
+    if (search->kind == PAIRS_SENSED) {
+        seek_parts(search, smaller, true, larger);
     }
 }
 
@@ -74,29 +131,25 @@ void chi_visit_pairs(step_island *island, pairing kind,
     const chi_model *model = island->model;
     pair_search search = {island, kind, kind == PAIRS_NEAR ? model->settings.prediction_distance : 0, visit};
     EACH_MEMBER(assembly, island) {
+        island->step->part_indices[assembly].fresh = false;
         if (model->bodies[model->assemblies[assembly].tree].self_collision) {
-            visit_assemblies(&search, assembly, assembly);
+            seek_parts(&search, assembly, false, assembly);
         }
     }
     if (island->member_count == 1) {
         return;
     }
-    ranked *order = island->along_x;
+    box_index *members = island->worker->member_index;
     for (uint32_t i = 0; i < island->member_count; i++) {
-        order[i].key = searched_box(&search, order[i].index)->low.x;
+        members->boxes[i] = bounds_grow(*searched_box(&search, island->members[i]), 0.5 * search.reach);
     }
-    chi_rank(order, island->member_count);
-    bounds *sorted = island->worker->sorted_boxes;
+    chi_index_update(members, island->member_count);
+    uint32_t *found = island->worker->found_members;
     for (uint32_t i = 0; i < island->member_count; i++) {
-        sorted[i] = *searched_box(&search, order[i].index);
-    }
-    uint32_t *overlapped = island->worker->overlapped;
-    for (uint32_t i = 0; i < island->member_count; i++) {
-        EACH_IN_RANGE(j, 0, chi_overlaps_after(sorted, island->member_count, i, search.reach, overlapped)) {
-            visit_assemblies(&search, order[i].index, order[overlapped[j]].index);
-            if (kind == PAIRS_SENSED) {
-                visit_assemblies(&search, order[overlapped[j]].index, order[i].index);
-            }
+        uint32_t count = index_search(members, &members->boxes[i], i + 1, found);
+        island->work += BOX_WORK + OVERLAP_WORK * count;
+        for (uint32_t j = 0; j < count; j++) {
+            visit_assemblies(&search, island->members[i], island->members[found[j]]);
         }
     }
 }
