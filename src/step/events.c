@@ -22,9 +22,15 @@ chi_event *chi_add_event(step_island *island, chi_event_type type, uint32_t coll
 
 void chi_report_crush(step_island *island, uint32_t collider, uint32_t other) {
     uint32_t assembly = island->model->parts[island->model->colliders[collider].part].assembly;
+    event_log *log = island->step->events;
     island->counts.caps |= CHI_CAP_CRUSH;
+    EACH_IN_RANGE(slot, island->model->assemblies[assembly].events.first, log->counts[assembly]) {
+        if (log->slots[slot].type == CHI_EVENT_CRUSHED) {
+            return;
+        }
+    }
     if (!chi_add_event(island, CHI_EVENT_CRUSHED, collider, other, 0)) {
-        island->step->events->counts[assembly]--;
+        log->counts[assembly]--;
         chi_add_event(island, CHI_EVENT_CRUSHED, collider, other, 0);
     }
 }

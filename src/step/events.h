@@ -15,7 +15,7 @@ typedef struct event_log {
 /* Adds an event at `time` into the present move. NULL, and reported, if there is no room. */
 chi_event *chi_add_event(step_island *island, chi_event_type type, uint32_t collider, uint32_t other, double time);
 
-/* This one is never dropped: it takes the last slot if it has to. */
+/* Once a frame for an assembly. It is never dropped: it takes the last slot if it has to. */
 void chi_report_crush(step_island *island, uint32_t collider, uint32_t other);
 
 /* Fills `merged` in order of time, and then of assembly. Returns how many there are. */

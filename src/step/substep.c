@@ -148,6 +148,7 @@ static void run_substep(step_island *island) {
         island->step->groups[assembly].unsolved = true;
         island->step->moves[assembly].falling = true;
         island->step->hits[assembly].confirmed_count = 0;
+        island->step->hits[assembly].crusher = CHI_NONE;
         chi_apply_forces(island, assembly);
         chi_set_motors(island, assembly);
     }

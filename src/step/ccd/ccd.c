@@ -179,11 +179,13 @@ static bool give_up(const step_island *island, uint32_t part, const neighbour *n
 
 static bool sweep_part(step_island *island, uint32_t part, backlog *later) {
     part_pose *pose = &island->step->part_poses[part];
+    uint32_t assembly = island->model->parts[part].assembly;
     pose->near_count = island->twig_count > FEW_TWIGS ? CHI_NONE : 0;
     EACH_MANIFOLD(contact, island, part) { contact->lowest = HUGE_VALUE; }
     const neighbour *end = island->worker->neighbours + island->neighbour_count;
     for (const neighbour *near = island->worker->neighbours; near < end; near++) {
-        if (island->coarse && ignores_body(island, island->model->parts[part].assembly, near->obstacle->body)) {
+        if ((near->moving && is_crushed_by(island, assembly, near->obstacle->body)) ||
+            (island->coarse && ignores_body(island, assembly, near->obstacle->body))) {
             pose->near_count = CHI_NONE;
         } else if (!sweep_neighbour(island, part, near, later)) {
             return give_up(island, part, near);

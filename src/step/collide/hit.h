@@ -3,8 +3,7 @@
 #define CHI_STEP_COLLIDE_HIT_H
 
 #include "geometry/distance.h"
-#include "model/model.h"
-#include "step/tolerances.h"
+#include "step/context.h"
 
 enum { CONFIRMED_CAPACITY = 6 };
 
@@ -36,7 +35,16 @@ typedef struct assembly_hits {
     hit earliest; /* of the move being tried */
     uint32_t confirmed_count;
     hit confirmed[CONFIRMED_CAPACITY]; /* in this substep */
+    uint32_t crusher;                  /* the kinematic body that it has stopped meeting in this substep, or CHI_NONE */
 } assembly_hits;
+
+/* For one that has been crushed by two. */
+#define EVERY_CRUSHER (CHI_NONE - 1)
+
+static inline bool is_crushed_by(const step_island *island, uint32_t assembly, uint32_t body) {
+    uint32_t crusher = island->step->hits[assembly].crusher;
+    return crusher == body || (crusher == EVERY_CRUSHER && island->model->bodies[body].type == CHI_BODY_KINEMATIC);
+}
 
 /* m: how far apart the push should take the pair. */
 static inline double hit_lift(const hit *found) {

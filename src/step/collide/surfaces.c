@@ -161,6 +161,9 @@ static void gather_convex(gathering *work, const model_obstacle *obstacle, const
 
 static void gather_items(gathering *work, targets items, const hit *confirmed) {
     const model_obstacle *obstacle = &work->island->model->obstacles[items.obstacle];
+    if (is_crushed_by(work->island, work->island->model->parts[work->part].assembly, obstacle->body)) {
+        return;
+    }
     if (!obstacle->mesh) {
         gather_convex(work, obstacle, confirmed);
         return;
@@ -200,7 +203,7 @@ static void gather_neighbours(gathering *work) {
                 gather_items(work, (targets){near->index, finds[i].first, finds[i].near}, NULL);
             }
         } else if (chi_neighbour_is_near(near, box, work->reach)) {
-            gather_convex(work, near->obstacle, NULL);
+            gather_items(work, (targets){near->index, 0, 1}, NULL);
         }
     }
 }

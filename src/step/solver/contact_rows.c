@@ -93,11 +93,20 @@ static void set_frame(manifold *contact) {
     contact->bitangent = cross(deepest(contact)->normal, contact->tangent);
 }
 
+/* A coarse move cannot stop for a hit, so what is about to hit bounces from where it is, unless that is far. */
+static bool is_in_reach(const step_island *island, const manifold *contact, uint32_t row) {
+    double separation = contact->patch.points[row].separation;
+    return separation <= island->model->settings.linear_error ||
+           (island->coarse && contact->confirmed &&
+            separation <= island->model->parts[contact->part].shape.circumradius &&
+            separation <= contact->approach[row] * island->move);
+}
+
 /* An impact takes no time, so only what touches has a part in it. A point that is already leaving has none either: to
  * stop it would take work, which is how a ball in a groove would gain height. */
 static void set_impact_row(const row_set *set, manifold *contact, uint32_t row, double restitution, block *rows) {
     double approach = contact->approach[row];
-    bool touches = contact->patch.points[row].separation <= set->island->model->settings.linear_error;
+    bool touches = is_in_reach(set->island, contact, row);
     contact->rebound[row] = approach >= IMPACT_SPEED ? set->rebound_share * restitution * approach : 0;
     rows->excess.at[row] = touches && approach >= -LEAVING_SPEED ? (float)(-approach - contact->rebound[row]) : ROW_OFF;
 }
@@ -105,7 +114,7 @@ static void set_impact_row(const row_set *set, manifold *contact, uint32_t row, 
 /* A point that is to bounce asks for an impact if it touches. If it is not there yet, it is left for the sweep, as to
  * slow it now would spoil the bounce. */
 static void await_bounce(row_set *set, const manifold *contact, uint32_t row, block *rows) {
-    if (contact->patch.points[row].separation <= set->island->model->settings.linear_error) {
+    if (is_in_reach(set->island, contact, row)) {
         set->wants_impact = true;
     } else if (!set->island->coarse) {
         rows->excess.at[row] = ROW_OFF;

@@ -9,6 +9,7 @@
 #include "step/solver/block.h"
 #include "step/solver/contact_results.h"
 #include "step/solver/contact_rows.h"
+#include "step/solver/crush.h"
 #include "step/solver/group.h"
 #include "step/solver/hinge_rows.h"
 #include "step/solver/method.h"
@@ -20,7 +21,7 @@
 
 /* One bounce can start another at the same instant: a ball takes 36 to come out of a groove of 5 degrees. Some never
  * end (inelastic collapse), and those that are left are solved without restitution. */
-enum { MOST_IMPACTS = 48 };
+enum { MOST_IMPACTS = 48, RATIONED_IMPACTS = 2 };
 /* Tries at an impact that adds no energy, before it is solved without restitution. */
 enum { REBOUND_ATTEMPTS = 3 };
 
@@ -149,13 +150,13 @@ static void read_blocks(const row_set *set) {
 }
 
 static bool needs_push(const problem *task) {
-    bool alactive = false;
+    bool alarmed = false;
     for (const block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
         for (uint32_t row = 0; row < rows->point_count; row++) {
-            alactive |= rows->excess.at[row] < rows->alarm[row];
+            alarmed |= rows->excess.at[row] < rows->alarm[row];
         }
     }
-    return alactive;
+    return alarmed;
 }
 
 /* A body that is crushed asks for a push without end. This is the share of it that is granted. */
@@ -208,7 +209,9 @@ static void build_rows(group_solve *solve, step_island *island, bool impact, dou
     solve->found.task = open_problem(&solve->set);
     for (manifold *contact = manifold_at(island, groups[solve->leader].first_manifold); contact;
          contact = manifold_at(island, contact->next_in_group)) {
-        chi_add_contact_blocks(&solve->set, contact);
+        if (contact->active) {
+            chi_add_contact_blocks(&solve->set, contact);
+        }
     }
     EACH_IN_GROUP(assembly, groups, solve->leader) { chi_add_hinge_blocks(&solve->set, assembly); }
     solve->found.task.block_count = solve->set.block_count;
@@ -244,7 +247,9 @@ static void bounce(group_solve *solve, step_island *island) {
     double share = 1;
     for (uint32_t attempt = 1;; attempt++) {
         build_rows(solve, island, true, share);
-        solve_rows(solve);
+        if (!solve_rows(solve).converged && chi_drop_crusher(&solve->set, &solve->found.task)) {
+            return;
+        }
         double passive = chi_passive_rebound(&solve->set, &solve->found.task);
         if (passive == 1 || share == 0) {
             break;
@@ -259,7 +264,7 @@ static void solve_group(step_island *island, uint32_t leader) {
     solve.leader = leader;
     solve.deep = chi_is_deep(island, leader);
     build_rows(&solve, island, false, 0);
-    for (uint32_t i = 0; solve.set.wants_impact && i < MOST_IMPACTS && work_left(island); i++) {
+    for (uint32_t i = 0; solve.set.wants_impact && i < (work_left(island) ? MOST_IMPACTS : RATIONED_IMPACTS); i++) {
         bounce(&solve, island);
         build_rows(&solve, island, false, 0);
     }
@@ -267,7 +272,9 @@ static void solve_group(step_island *island, uint32_t leader) {
         EACH_IN_GROUP(assembly, island->step->groups, leader) { chi_cap_velocities(island, assembly); }
         return;
     }
-    solve_rows(&solve);
+    while (!solve_rows(&solve).converged && chi_drop_crusher(&solve.set, &solve.found.task)) {
+        build_rows(&solve, island, false, 0);
+    }
     apply_solution(&solve);
     if (needs_push(&solve.found.task)) {
         push_apart(&solve.set, &solve.found);
