@@ -35,6 +35,10 @@ chi_race_def cli_race_def(const race_arguments *arguments, const setting_argumen
 /* How a car drives when nobody does: flat out, with whatever weapons it has. */
 extern const chi_input cli_flat_out[CHI_MAX_CARS];
 
+static inline bool is_crush(const chi_race_event *event) {
+    return event->type == CHI_RACE_EVENT_RESPAWN && event->index == CHI_RESPAWN_CRUSHED;
+}
+
 /* When to give up on cars that do not finish: after four times as long as the laps need, and 30 s. */
 uint64_t cli_frame_limit(const chi_race *race, double speed);
 

@@ -9,7 +9,7 @@
 /* Start it zeroed. */
 typedef struct run_statistics {
     LIST(double) step_us;
-    uint64_t hits, stops, solves, iterations, most_work;
+    uint64_t hits, stops, solves, iterations, work, most_work, crush_frames;
     uint32_t caps;
     double lost_time, deepest_sink;
     size_t snapshot_bytes;

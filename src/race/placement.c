@@ -26,6 +26,7 @@ typedef struct spot_search {
     uint32_t obstacles; /* categories */
     uint32_t lane;      /* taken modulo the number of lanes */
     double shift, yaw;  /* from the lane's middle, in widths and radians */
+ bool shuns_movers;
 } spot_search;
 
 typedef struct spot {
@@ -91,8 +92,23 @@ static bool is_enclosed(const chi_world *world, chi_pose middle, double reach) {
     return true;
 }
 
+static bool is_in_reach_of_a_mover(const spot_search *search, chi_pose pose) {
+    const scenery *scene = &search->race->plan->scenery;
+    transform place = transform_from_pose(pose);
+    bounds car = bounds_transform(&place, search->extent);
+    for (uint32_t i = 0; i < scene->entity_count; i++) {
+        if (bounds_overlap(&car, &scene->reaches[i]) && race_body(search->race, entity_body(scene, i)).enabled) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_free(const spot_search *search, chi_pose pose) {
-    chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
+    if (search->shuns_movers && is_in_reach_of_a_mover(search, pose)) {
+return false;
+}
+ chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
     box.half.x += SIDE_MARGIN * width_of(search->extent);
     pose.position = pose_apply(pose, bounds_centre(search->extent));
     chi_collider_id found;
@@ -182,12 +198,7 @@ chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error) {
         bounds extent = plan->rigs[car].extent;
         double length = length_of(extent);
         uint32_t cars_ahead = ((uint32_t)CATEGORY_FIRST_CAR << car) - CATEGORY_FIRST_CAR;
-        spot_search search = {race,
-                              extent,
-                              CATEGORY_TRACK | cars_ahead,
-                              car + seed,
-                              0.03 * scatter(seed, car, 0),
-                              PI / 180 * scatter(seed, car, 1)};
+        spot_search search = {.race = race, .extent = extent, .obstacles = CATEGORY_TRACK | cars_ahead, .lane = car + seed, .shift = 0.03 * scatter(seed, car, 0), .yaw = PI / 180 * scatter(seed, car, 1)};
         spot found;
         if (!find_spot(&search, front - (SETBACK + 0.05 * scatter(seed, car, 2)) * length, &found)) {
             return refuse_grid(plan, car, error);
@@ -199,7 +210,7 @@ chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error) {
     return CHI_OK;
 }
 
-void chi_set_down(chi_race *race, uint32_t car, double progress) {
+void chi_set_down(chi_race *race, uint32_t car, double progress, chi_respawn_cause cause) {
     const race_plan *plan = race->plan;
     bounds extent = plan->rigs[car].extent;
     uint32_t others = CATEGORY_CARS & ~((uint32_t)CATEGORY_FIRST_CAR << car);
@@ -218,6 +229,10 @@ void chi_set_down(chi_race *race, uint32_t car, double progress) {
     if (find_spot(&search, progress, &target)) {
         double run_up = least(length_of(extent) + square(plan->top_speed) / (2 * ACCELERATION), LONGEST_RUN_UP);
         find_spot(&search, target.progress - run_up, &target);
+ if (cause == CHI_RESPAWN_CRUSHED && is_in_reach_of_a_mover(&search, target.pose)) {
+ search.shuns_movers = true;
+ find_spot(&search, target.progress, &target);
+ }
     }
     move_to(race, car, target);
 }

@@ -16,6 +16,7 @@ typedef struct car_move {
     vec3 half;
     double progress_before;
     route_place place;
+ bool crushed;
 } car_move;
 
 static void announce(chi_race *race, const car_move *move, chi_race_event_type type, uint32_t index) {
@@ -111,7 +112,7 @@ static bool has_strayed(const car_move *move) {
 static void respawn(chi_race *race, const car_move *move, chi_respawn_cause cause, double progress) {
     move->state->respawns++;
     announce(race, move, CHI_RACE_EVENT_RESPAWN, cause);
-    chi_set_down(race, move->car, progress);
+    chi_set_down(race, move->car, progress, cause);
 }
 
 /* Returns whether the car was respawned. */
@@ -121,7 +122,9 @@ static bool rescue(chi_race *race, const car_move *move) {
     double progress = least(move->progress_before, move->state->progress);
     if (move->state->progress > due.closes) {
         respawn(race, move, CHI_RESPAWN_LOST, due.opens);
-    } else if (is_killed(line, move)) {
+    } else if (move->crushed) {
+ respawn(race, move, CHI_RESPAWN_CRUSHED, progress);
+ } else if (is_killed(line, move)) {
         respawn(race, move, CHI_RESPAWN_KILLED, progress);
     } else if (has_strayed(move)) {
         respawn(race, move, CHI_RESPAWN_LOST, progress);
@@ -133,7 +136,7 @@ static bool rescue(chi_race *race, const car_move *move) {
     return true;
 }
 
-void chi_judge_car(chi_race *race, uint32_t car, chi_pose before) {
+void chi_judge_car(chi_race *race, uint32_t car, chi_pose before, bool crushed) {
     const car_rig *rig = &race->plan->rigs[car];
     chi_body_state chassis = race_body(race, rig->chassis);
     if (!chassis.enabled) {
@@ -146,7 +149,7 @@ void chi_judge_car(chi_race *race, uint32_t car, chi_pose before) {
                      .to = pose_apply(body_pose(&chassis), bounds_centre(rig->extent)),
                      .axes = mat3_from_quat(chassis.rotation),
                      .half = bounds_half(rig->extent),
-                     .progress_before = state->progress};
+                     .progress_before = state->progress, .crushed = crushed};
     move.place = chi_route_follow(&race->plan->line, state->progress, move.to);
     state->progress = move.place.progress;
     pass_checkpoints(race, &move);

@@ -93,6 +93,25 @@ static void take_damage(chi_race *race, const chi_step_output *physics) {
     chi_retire_fragments(race_scenery(race));
 }
 
+/* Returns a bit for each car with a crushed part. A crushed shot ends with this frame. */
+static uint32_t take_crushes(chi_race *race, const chi_step_output *physics) {
+    uint32_t crushed = 0;
+    for (uint32_t i = 0; i < physics->event_count; i++) {
+        const chi_event *event = &physics->events[i];
+        uint32_t car = event->type == CHI_EVENT_CRUSHED ? owner_of(race->plan, event->body) : CHI_NONE;
+        if (car == CHI_NONE) {
+            continue;
+        }
+        const car_rig *rig = &race->plan->rigs[car];
+        if (event->body.index - rig->chassis.index < rig->part_count) {
+            crushed |= 1U << car;
+        } else {
+            race->state.racers[car].shot_frames[event->body.index - rig->first_projectile.index] = 1;
+        }
+    }
+    return crushed;
+}
+
 /* Once all cars are judged, since two may finish within one frame. */
 static void announce_finishes(chi_race *race) {
     for (uint32_t i = 0, count = race->event_count; i < count; i++) {
@@ -126,9 +145,10 @@ chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
     }
     chi_step_output physics = chi_world_step(race->world);
     take_damage(race, &physics);
+ uint32_t crushed = physics.caps & CHI_CAP_CRUSH ? take_crushes(race, &physics) : 0;
     for (uint32_t car = 0; car < car_count; car++) {
         age_shots(race, car);
-        chi_judge_car(race, car, before[car]);
+        chi_judge_car(race, car, before[car], crushed >> car & 1);
     }
     announce_finishes(race);
     physics.caps |= race->caps;

@@ -1,5 +1,7 @@
 #include "track/scenery.h"
 
+#include "track/reach.h"
+
 static chi_body_id add_body(chi_builder *builder, chi_body_def def, chi_pose pose) {
     def.position = pose.position;
     def.rotation = pose.rotation;
@@ -84,10 +86,12 @@ static void copy_entities(scenery *result, const chi_track *track, arena *memory
         fragment_count += track->entities[i].fragment_count;
     }
     result->entities = ARENA_NEW(memory, track_entity, track->info.entity_count);
-    track_fragment *fragments = ARENA_NEW(memory, track_fragment, fragment_count);
-    for (uint32_t i = 0; result->entities && fragments && i < track->info.entity_count; i++) {
+    result->reaches = ARENA_NEW(memory, bounds, track->info.entity_count);
+ track_fragment *fragments = ARENA_NEW(memory, track_fragment, fragment_count);
+    for (uint32_t i = 0; result->entities && result->reaches && fragments && i < track->info.entity_count; i++) {
         const track_entity *entity = &track->entities[i];
-        result->entities[i] = (track_entity){.pose = entity->pose,
+        result->reaches[i] = chi_mover_reach(entity);
+ result->entities[i] = (track_entity){.pose = entity->pose,
                                              .motion = entity->motion,
                                              .toughness = entity->toughness,
                                              .fragments = fragments,

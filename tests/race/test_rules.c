@@ -99,6 +99,21 @@ YARD_TEST(a_kill_volume_catches_a_car_that_crosses_it_within_a_frame) {
     assert_int_equal(yard_car(place, 0).respawns, 1);
 }
 
+/* The gate is 3 m long, so the usual run-up would end beside it. */
+YARD_TEST(a_crushed_car_respawns_out_of_reach_and_its_neighbour_stays) {
+    yard_box(place, (vec3){0.21, 0.05, -3}, (vec3){0.02, 0.1, 4}, "'role':'wall'");
+    yard_box(place, (vec3){0, 0.05, -3}, (vec3){0.02, 0.1, 3}, "'axis':'x','travel':0.19,'period':3");
+    place->def.car_count = 2;
+    expect_ok(yard_start(place));
+    yard_throw(place, (vec3){0.1, 0.0131, -4}, ZERO);
+    drive_until(place, COAST, CHI_RACE_EVENT_RESPAWN, 45);
+    assert_int_equal(place->output.events[0].index, CHI_RESPAWN_CRUSHED);
+    assert_true(place->output.physics.caps & CHI_CAP_CRUSH);
+    expect_between(yard_chassis(place).position.z, -1.5 + 0.07, -1.5 + 0.2);
+    assert_int_equal(yard_drive(place, COAST, 200), 0);
+    assert_true(yard_car(place, 0).respawns == 1 && yard_car(place, 1).respawns == 0);
+}
+
 YARD_TEST(a_car_far_from_the_road_is_lost) {
     expect_ok(yard_start(place));
     yard_throw(place, (vec3){-3, 0.02, -2}, ZERO);
@@ -314,7 +329,8 @@ RUN_TESTS(cmocka_unit_test(throttle_sets_the_speed_and_the_brake_stops),
           cmocka_unit_test(crossing_the_line_to_and_fro_gives_no_lap),
           cmocka_unit_test(a_stuck_car_respawns_after_three_seconds_of_throttle),
           cmocka_unit_test(a_kill_volume_catches_a_car_that_crosses_it_within_a_frame),
-          cmocka_unit_test(a_car_far_from_the_road_is_lost), cmocka_unit_test(a_missed_checkpoint_sends_the_car_back),
+          cmocka_unit_test(a_crushed_car_respawns_out_of_reach_and_its_neighbour_stays),
+cmocka_unit_test(a_car_far_from_the_road_is_lost), cmocka_unit_test(a_missed_checkpoint_sends_the_car_back),
           cmocka_unit_test(checkpoints_are_due_in_the_order_of_the_route),
           cmocka_unit_test(a_second_of_facing_backward_is_one_turn_around),
           cmocka_unit_test(the_grid_leaves_out_a_place_that_is_taken),

@@ -9,7 +9,7 @@
 
 const char *const cli_measure_keys[MEASURE_COUNT] = {"starters",   "finishes",     "clean_finishes", "laps",
                                                      "lap_time_s", "turn_arounds", "respawns",       "frames",
-                                                     "cut_frames", "best_lap_s",   "deepest_sink_m"};
+                                                     "cut_frames", "best_lap_s",   "deepest_sink_m", "crushes", "lost_time_s"};
 
 chi_status cli_trial_allocate(trial_results *results, chi_error *error) {
     unsigned long long count = (unsigned long long)results->tracks.count * results->cars.count * results->starts;
@@ -24,6 +24,13 @@ chi_status cli_trial_allocate(trial_results *results, chi_error *error) {
 
 static double better_lap(double a, double b) { return a > 0 && b > 0 ? least(a, b) : most(a, b); }
 
+static double combine(measure kind, double a, double b) {
+    if (kind == MEASURE_BEST_LAP) {
+        return better_lap(a, b);
+    }
+    return kind == MEASURE_DEEPEST_SINK ? most(a, b) : a + b;
+}
+
 /* In order of number, so that the sums do not depend on who ran what. */
 static race_result sum_of(const race_result *races, uint32_t count) {
     race_result sum = {0};
@@ -32,11 +39,9 @@ static race_result sum_of(const race_result *races, uint32_t count) {
         if (!race->known) {
             continue;
         }
-        for (int i = 0; i < MEASURE_BEST_LAP; i++) {
-            total[i] += race->measures[i];
-        }
-        total[MEASURE_BEST_LAP] = better_lap(total[MEASURE_BEST_LAP], race->measures[MEASURE_BEST_LAP]);
-        total[MEASURE_DEEPEST_SINK] = most(total[MEASURE_DEEPEST_SINK], race->measures[MEASURE_DEEPEST_SINK]);
+        for (measure i = 0; i < MEASURE_COUNT; i++) {
+ total[i] = combine(i, total[i], race->measures[i]);
+}
         uint8_t chain[16];
         store_little(chain, sum.hash, 8);
         store_little(chain + 8, race->hash, 8);
@@ -137,13 +142,13 @@ static void print_table_row(const trial_results *results, trial_row row, bool la
     } else {
         printf("  %9s  %9s", "-", "-");
     }
-    printf("  %12.0f  %8.0f  %9.3f%%  %6.3f mm\n", sum[MEASURE_TURN_AROUNDS], sum[MEASURE_RESPAWNS],
-           100 * ratio(&row.sum, MEASURE_CUT_FRAMES, MEASURE_FRAMES), 1000 * sum[MEASURE_DEEPEST_SINK]);
+    printf("  %12.0f  %8.0f  %9.3f%%  %6.3f mm  %7.0f\n", sum[MEASURE_TURN_AROUNDS], sum[MEASURE_RESPAWNS],
+           100 * ratio(&row.sum, MEASURE_CUT_FRAMES, MEASURE_FRAMES), 1000 * sum[MEASURE_DEEPEST_SINK], sum[MEASURE_CRUSHES]);
 }
 
 void cli_trial_print_table(const trial_results *results) {
     print_names(results, "track", "car");
-    puts("  starters  finishes   clean   best lap   mean lap  turn-arounds  respawns  cut frames    sinking");
+    puts("  starters  finishes   clean   best lap   mean lap  turn-arounds  respawns  cut frames    sinking  crushes");
     for (uint32_t i = 0; i < row_count(results); i++) {
         print_table_row(results, row_at(results, i), true);
     }
@@ -165,18 +170,20 @@ static void print_csv_text(const char *text) {
 }
 
 void cli_trial_print_csv(const trial_results *results) {
-    fputs("track,car,", stdout);
+    fputs("track,car", stdout);
     for (int i = 0; i < MEASURE_COUNT; i++) {
-        printf("%s,", cli_measure_keys[i]);
-    }
-    puts("mean_lap_s");
+        printf(",%s%s", i == FIRST_OPTIONAL_MEASURE ? "mean_lap_s," : "", cli_measure_keys[i]);
+}
+ putchar('\n');
     for (uint32_t i = 0; i < row_count(results); i++) {
         trial_row row = row_at(results, i);
         print_csv_text(row.track);
         print_csv_text(row.car);
         for (int k = 0; k < MEASURE_COUNT; k++) {
-            printf("%.12g,", row.sum.measures[k]);
-        }
-        printf("%.12g\n", ratio(&row.sum, MEASURE_LAP_TIME, MEASURE_LAPS));
+            if (k == FIRST_OPTIONAL_MEASURE) {
+printf("%.12g,", ratio(&row.sum, MEASURE_LAP_TIME, MEASURE_LAPS));
+}
+printf("%.12g%c", row.sum.measures[k], k + 1 < MEASURE_COUNT ? ',' : '\n');
+}
     }
 }

@@ -77,10 +77,12 @@ static race_result run_race(chi_race *race, const race_arguments *rules) {
         chi_race_output output = chi_race_step(race, cli_flat_out);
         measures[MEASURE_FRAMES]++;
         measures[MEASURE_CUT_FRAMES] += output.physics.stops > 0;
-        measures[MEASURE_DEEPEST_SINK] = most(measures[MEASURE_DEEPEST_SINK], output.physics.deepest_sink);
+        measures[MEASURE_LOST_TIME] += output.physics.lost_time;
+ measures[MEASURE_DEEPEST_SINK] = most(measures[MEASURE_DEEPEST_SINK], output.physics.deepest_sink);
         count_laps(race, &output, measures);
         for (uint32_t i = 0; i < output.event_count; i++) {
-            if (output.events[i].type == CHI_RACE_EVENT_FINISH) {
+            measures[MEASURE_CRUSHES] += is_crush(&output.events[i]);
+ if (output.events[i].type == CHI_RACE_EVENT_FINISH) {
                 count_car(race, output.events[i].car, true, measures);
             }
         }
