@@ -1,26 +1,30 @@
 /* The bound on a frame's work.
  *
  * Each stage adds what it does to its island's `work`, in units of roughly 100 instructions. The counts come from the
- * state alone, and never from a clock or from what a cache happens to hold. A frame has
+ * state alone, and never from a clock or from what a cache happens to hold. An island has three things to spend in a
+ * substep:
  *
- *     work_budget x (SPARE_WEIGHT + the weights of the assemblies that move)
- *
- * units, which its substeps share equally, and their islands by weight. An island that has used its share makes one
- * coarse move to the end of the substep. That takes a bounded number of passes, in each of which an assembly has its
- * ration. */
+ *   allowance  its share of the frame's budget. While that lasts, it stops for every hit.
+ *   reserve    a little more, for the solves of its coarse move and for direct solves.
+ *   rations    what each assembly may always use in one pass. What that does not cover is taken to hit at once. */
 #ifndef CHI_STEP_BUDGET_H
 #define CHI_STEP_BUDGET_H
 
 #include "step/context.h"
 
-enum {
-    ASSEMBLY_WEIGHT = 8,   /* and 1 for each of its parts */
-    SPARE_WEIGHT = 2000,   /* so that a small world can follow violent motion */
-    RATION_PER_WEIGHT = 50 /* units: a car's ration is what it needs among about 100 triangles */
-};
+/* A frame's budget, in multiples of the setting `work_budget`: this much for each assembly and for each four parts, and
+ * a spare that lets a small world follow violent motion. */
+enum { ASSEMBLY_BUDGET = 8, PARTS_PER_BUDGET = 4, SPARE_BUDGET = 1800 };
+
+/* The spare is shared by parts, up to this many for an assembly, so that no costly car starves the others. */
+enum { MOST_SPARE_SHARES = 16 };
+
+/* In units of work. A car's ration is what it needs among about 100 triangles. */
+enum { ASSEMBLY_RATION = 400, PART_RATION = 40, ASSEMBLY_RESERVE = 400 };
 
 /* In units of work. */
 enum {
+    PASS_WORK = 40,       /* for each part, in a whole pass with no hit: a first guess */
     PART_WORK = 4,        /* to pose a part and bound its move */
     LINK_WORK = 3,        /* to integrate a link */
     TWIG_WORK = 3,        /* to probe a twig of a mesh's tree */
@@ -30,22 +34,35 @@ enum {
     PATCH_WORK = 20       /* to find the gap and the patch between two simple shapes */
 };
 
-static inline uint64_t assembly_weight(const model_assembly *plan) { return ASSEMBLY_WEIGHT + plan->parts.count; }
+static inline uint32_t spare_shares(const model_assembly *plan) {
+    return plan->parts.count < MOST_SPARE_SHARES ? plan->parts.count : MOST_SPARE_SHARES;
+}
 
-/* For one substep. */
-static inline uint64_t island_allowance(const step_island *island) {
+static inline void grant_work(step_island *island) {
     const chi_settings *settings = &island->model->settings;
-    uint64_t weight = 0;
-    EACH_MEMBER(assembly, island) { weight += assembly_weight(&island->model->assemblies[assembly]); }
-    return settings->work_budget * (weight + SPARE_WEIGHT * weight / island->step->weight) / settings->substeps;
+    uint64_t own = 0;
+    uint64_t shares = 0;
+    EACH_MEMBER(assembly, island) {
+        own += ASSEMBLY_BUDGET + island->model->assemblies[assembly].parts.count / PARTS_PER_BUDGET;
+        shares += spare_shares(&island->model->assemblies[assembly]);
+    }
+    uint64_t budget =
+        own * settings->work_budget + SPARE_BUDGET * shares * settings->work_budget / island->step->spare_shares;
+    island->allowance = budget / settings->substeps;
 }
 
 static inline uint64_t work_left(const step_island *island) {
     return island->allowance > island->work ? island->allowance - island->work : 0;
 }
 
+/* That, with the reserve. */
+static inline uint64_t reserve_left(const step_island *island) {
+    uint64_t limit = island->allowance + (uint64_t)ASSEMBLY_RESERVE * island->member_count;
+    return limit > island->work ? limit - island->work : 0;
+}
+
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {
-    return RATION_PER_WEIGHT * assembly_weight(&island->model->assemblies[assembly]);
+    return ASSEMBLY_RATION + (uint64_t)PART_RATION * island->model->assemblies[assembly].parts.count;
 }
 
 /* A pass begins on an assembly's obstacles. It may use what the island has left, and never less than the ration. */

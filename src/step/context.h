@@ -5,7 +5,6 @@
 #ifndef CHI_STEP_CONTEXT_H
 #define CHI_STEP_CONTEXT_H
 
-#include "base/ranking.h"
 #include "model/articulation.h"
 #include "step/tolerances.h"
 
@@ -50,8 +49,8 @@ typedef struct step_context {
     worker *workers;
     uint32_t task_count;
     uint32_t substep;
-    bool undisturbed; /* nothing has been moved, enabled or restored since the last step */
-    uint64_t weight;  /* of the assemblies that move: see budget.h */
+    bool undisturbed;      /* nothing has been moved, enabled or restored since the last step */
+    uint64_t spare_shares; /* of the assemblies that move: see budget.h */
     uint32_t enabled_count;
     uint32_t *enabled; /* the assemblies that take part in this frame */
 
@@ -102,7 +101,7 @@ typedef struct step_island {
     double move;                      /* s: the length of the move being tried */
 
     bool first_move;
-    bool coarse;              /* the move is to be made whole, whatever it hits: see ccd/coarse.h */
+    bool coarse;              /* the move is to be made whole, whatever it hits: see coarse/coarse.h */
     uint64_t work, allowance; /* done so far, and granted: see budget.h */
     uint64_t ration_end;      /* for the assembly that a pass is at */
     step_counts counts;

@@ -3,6 +3,7 @@
 #ifndef CHI_STEP_EVENTS_H
 #define CHI_STEP_EVENTS_H
 
+#include "base/ranking.h"
 #include "step/context.h"
 
 typedef struct event_log {

@@ -55,8 +55,8 @@ static void begin_frame(step_context *step, step_island *between) {
     }
     chi_track_roaming(step);
     step->enabled_count = count;
-    step->weight = 0;
-    EACH_ENABLED(assembly, step) { step->weight += assembly_weight(&model->assemblies[assembly]); }
+    step->spare_shares = 0;
+    EACH_ENABLED(assembly, step) { step->spare_shares += spare_shares(&model->assemblies[assembly]); }
     step->undisturbed = true;
 }
 

@@ -4,10 +4,10 @@
 #include "step/audit.h"
 #include "step/budget.h"
 #include "step/ccd/ccd.h"
-#include "step/ccd/coarse.h"
 #include "step/ccd/confirm.h"
 #include "step/ccd/look_ahead.h"
 #include "step/ccd/sensors.h"
+#include "step/coarse/coarse.h"
 #include "step/collide/collide.h"
 #include "step/collide/hit.h"
 #include "step/collide/persistence.h"
@@ -21,8 +21,8 @@
 #include "step/solver/group.h"
 #include "step/solver/solve.h"
 
-/* Passes that the island keeps in hand for its coarse move, and the most solves in that. */
-enum { RESERVED_PASSES = 2, COARSE_SOLVES = 4 };
+/* That an island keeps in hand for its coarse move. */
+enum { RESERVED_PASSES = 1 };
 
 /* The time left, in equal moves that each turn no outline too far. */
 static double longest_move(const step_island *island, double time) {
@@ -45,13 +45,6 @@ static void find_velocities(step_island *island) {
     EACH_MEMBER(assembly, island) { chi_remember_contacts(island, assembly); }
     island->move = longest_move(island, island->move);
     island->first_move = false;
-}
-
-static double sweep_paths(step_island *island) {
-    VALIDATE(chi_audit_moves, island);
-    double first = chi_find_hits(island);
-    VALIDATE(chi_audit_hits, island);
-    return first;
 }
 
 static void predict_poses(step_island *island) {
@@ -93,25 +86,24 @@ static void correct_cut_fall(step_island *island, uint32_t assembly, double time
     *velocity = add_scaled(*velocity, then, work / (norm_squared(then) + work + 1e-30));
 }
 
-/* Whether the island can pay for this many more passes like the one that began at `work_before`. */
-static bool can_repeat(const step_island *island, uint64_t work_before, uint32_t passes) {
-    return work_left(island) >= passes * (island->work - work_before);
-}
-
 /* Makes as much of the next move as is safe. Returns the chi_cap bit for which the rest has to be coarse, or 0. */
 static uint32_t move_exactly(step_island *island, uint32_t *hits) {
     uint64_t work_before = island->work;
     find_velocities(island);
     EACH_MEMBER(assembly, island) { chi_plan_move(island, assembly); }
     predict_poses(island);
-    double first = sweep_paths(island);
-    uint32_t cap = can_repeat(island, work_before, RESERVED_PASSES) ? 0 : CHI_CAP_WORK_BUDGET;
+    VALIDATE(chi_audit_moves, island);
+    double first = chi_find_hits(island);
+    VALIDATE(chi_audit_hits, island);
+    /* If it cannot pay for all the moves that its turning asks for, there is no use in making some. */
+    double passes = island->left / island->move + RESERVED_PASSES;
+    uint32_t cap = (double)work_left(island) < passes * (double)(island->work - work_before) ? CHI_CAP_WORK_BUDGET : 0;
     /* Velocities were solved for this move alone, unless it was to be the last. */
     EACH_MEMBER(assembly, island) { island->step->groups[assembly].unsolved = island->move < island->left; }
     if (first <= island->move) {
         island->counts.hits++;
         cap |= ++*hits >= island->model->settings.ccd_budget ? CHI_CAP_CCD_BUDGET : 0U;
-        cap |= chi_confirm_hits(island, first, cap != 0) ? CHI_CAP_CCD_BUDGET : 0U;
+        cap |= chi_confirm_hits(island, first) ? CHI_CAP_CCD_BUDGET : 0U;
         EACH_MEMBER(assembly, island) { correct_cut_fall(island, assembly, first); }
         island->move = first;
         predict_poses(island);
@@ -120,23 +112,10 @@ static uint32_t move_exactly(step_island *island, uint32_t *hits) {
     return cap;
 }
 
-/* All the time that is left, in one move. What that would hit is solved across its gap, with no bounce, for as long as
- * the island can afford; what still hits then is restrained. */
 static void move_coarsely(step_island *island) {
     island->coarse = true;
-    for (uint32_t solves = 1;; solves++) {
-        uint64_t work_before = island->work;
-        find_velocities(island);
-        chi_plan_coarse_move(island);
-        if (sweep_paths(island) == HUGE_VALUE) {
-            break;
-        }
-        if (solves == COARSE_SOLVES || !can_repeat(island, work_before, 1)) {
-            chi_restrain(island);
-            break;
-        }
-        chi_confirm_hits(island, 0, true);
-    }
+    find_velocities(island);
+    chi_find_coarse_move(island);
     advance(island);
     island->coarse = false;
 }
@@ -165,12 +144,32 @@ static void run_substep(step_island *island) {
     EACH_MEMBER(assembly, island) { chi_close_balance(island, assembly); }
 }
 
+/* Divides the substep as finely as is wanted, or as what each division has cost so far allows. */
+static void run_divisions(step_island *island, uint64_t wanted) {
+    uint64_t cost = 0;
+    EACH_MEMBER(assembly, island) { cost += (uint64_t)PASS_WORK * island->model->assemblies[assembly].parts.count; }
+    double start = 0;
+    for (uint64_t count = wanted; count > 0; count--) {
+        uint64_t affordable = work_left(island) / cost;
+        if (count > 1 && count + RESERVED_PASSES > affordable) {
+            count = affordable > RESERVED_PASSES + 1 ? affordable - RESERVED_PASSES : 1;
+            island->counts.caps |= CHI_CAP_WORK_BUDGET;
+        }
+        uint64_t work_before = island->work;
+        island->clock = start;
+        island->duration = (substep_time(island->model) - start) / (double)count;
+        start += island->duration;
+        run_substep(island);
+        cost = (3 * cost + island->work - work_before) / 4 + 1;
+    }
+}
+
 void chi_run_island(step_context *step, worker *scratch, range members) {
     step_island island = empty_island(step, scratch);
     island.members = step->islands->members + members.first;
     index_forget(scratch->member_index);
     island.member_count = members.count;
-    island.allowance = island_allowance(&island);
+    grant_work(&island);
     uint32_t substeps = island.model->settings.substeps;
     EACH_MEMBER(assembly, &island) {
         const model_assembly *plan = &island.model->assemblies[assembly];
@@ -189,11 +188,7 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
         substeps = plan->least_substeps > substeps ? plan->least_substeps : substeps;
     }
     uint32_t divisions = (substeps - 1) / island.model->settings.substeps + 1;
-    island.duration = substep_time(island.model) / divisions;
-    for (uint32_t division = 0; division < divisions; division++) {
-        island.clock = division * island.duration;
-        run_substep(&island);
-    }
+    run_divisions(&island, divisions);
     island.counts.work = island.work;
     island.step->envelopes[island.members[0]].counts = island.counts;
 }

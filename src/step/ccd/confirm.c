@@ -22,15 +22,6 @@ static double travel_of_hit(const step_island *island, const hit *later, double 
     return (norm(velocity) + max_speed) * (island->move - now);
 }
 
-static uint32_t target_material(const chi_model *model, target other) {
-    if (other.obstacle == CHI_NONE) {
-        return model->colliders[model->parts[other.item].collider].material;
-    }
-    const model_obstacle *obstacle = &model->obstacles[other.obstacle];
-    return obstacle->mesh ? triangle_material(model, &obstacle->mesh->triangles[other.item])
-                          : model->colliders[obstacle->collider].material;
-}
-
 static bool is_to_bounce(const chi_model *model, const hit *found) {
     return combine_materials(model, found->part, target_material(model, found->target)).restitution > 0;
 }
@@ -54,14 +45,7 @@ static uint32_t confirm(step_island *island, hit found) {
     return found.repeats;
 }
 
-/* A hit between two assemblies may be the earliest of both. */
-static bool is_copy(const step_island *island, uint32_t assembly, const hit *found) {
-    uint32_t owner = island->model->parts[found->part].assembly;
-    const hit *original = &island->step->hits[owner].earliest;
-    return owner != assembly && original->part == found->part && same_target(original->target, found->target);
-}
-
-bool chi_confirm_hits(step_island *island, double now, bool all) {
+bool chi_confirm_hits(step_island *island, double now) {
     bool stalled = false;
     EACH_MEMBER(assembly, island) {
         hit found = island->step->hits[assembly].earliest;
@@ -69,7 +53,7 @@ bool chi_confirm_hits(step_island *island, double now, bool all) {
             continue;
         }
         double travel = found.time == now ? 0 : travel_of_hit(island, &found, now);
-        if (all || found.time == now || (travel <= BATCH_TRAVEL && !is_to_bounce(island->model, &found))) {
+        if (found.time == now || (travel <= BATCH_TRAVEL && !is_to_bounce(island->model, &found))) {
             found.reach = travel + island->model->settings.prediction_distance;
             stalled |= confirm(island, found) == MOST_REPEATS && found.time == 0;
         }

@@ -14,8 +14,8 @@
 #include "step/context.h"
 
 /* For an island that is to stop at `now`. Later hits are solved along with those, across their gaps, if these are short
- * and nothing is to bounce: a heap then pays for one solve, not one a hit. With `all`, every one is. True on a stall.
+ * and nothing is to bounce: a heap then pays for one solve, not one a hit.  True on a stall.
  */
-bool chi_confirm_hits(step_island *island, double now, bool all);
+bool chi_confirm_hits(step_island *island, double now);
 
 #endif

@@ -65,6 +65,27 @@ static inline uint32_t other_side(const chi_model *model, const hit *found, uint
     return first == assembly ? model->parts[found->target.item].assembly : first;
 }
 
+static inline uint32_t target_material(const chi_model *model, target other) {
+    if (other.obstacle == CHI_NONE) {
+        return model->colliders[model->parts[other.item].collider].material;
+    }
+    const model_obstacle *obstacle = &model->obstacles[other.obstacle];
+    return obstacle->mesh ? triangle_material(model, &obstacle->mesh->triangles[other.item])
+                          : model->colliders[obstacle->collider].material;
+}
+
+static inline uint32_t target_collider(const chi_model *model, target other) {
+    return other.obstacle == CHI_NONE ? model->parts[other.item].collider
+                                      : obstacle_collider(&model->obstacles[other.obstacle], other.item);
+}
+
+/* A hit between two assemblies may be the earliest of both. It belongs to the one whose part it names. */
+static inline bool is_copy(const step_island *island, uint32_t assembly, const hit *found) {
+    uint32_t owner = island->model->parts[found->part].assembly;
+    const hit *original = &island->step->hits[owner].earliest;
+    return owner != assembly && original->part == found->part && same_target(original->target, found->target);
+}
+
 /* The gap that a hit is about, which is between a core and a shape if that was what was swept. */
 static inline gap confirmed_gap(const hit *confirmed, solid part, solid other) {
     convex core;

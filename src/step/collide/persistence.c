@@ -135,6 +135,14 @@ void chi_remember_contacts(step_island *island, uint32_t assembly) {
     island->state->counts[assembly].contacts = count;
 }
 
+void chi_reopen_manifolds(step_island *island) {
+    EACH_IN_RANGE(i, 0, island->manifold_count) {
+        manifold *contact = manifold_at(island, i);
+        contact->remembered = lasts(contact);
+        contact->loaded = contact->bounced = false;
+    }
+}
+
 void chi_end_contacts(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { island->step->part_manifolds[part] = CHI_NONE; }

@@ -15,6 +15,9 @@ void chi_recall_contacts(step_island *island, uint32_t assembly);
 /* Reports what began, struck and ended, and stores the contacts that last. */
 void chi_remember_contacts(step_island *island, uint32_t assembly);
 
+/* Readies manifolds that have been solved and stored for a further solve, as a new collision would. */
+void chi_reopen_manifolds(step_island *island);
+
 /* For an assembly that has been disabled. */
 void chi_end_contacts(step_island *island, uint32_t assembly);
 

@@ -6,6 +6,7 @@
 
 typedef struct assembly_group {
     bool unsolved;           /* its velocities have yet to agree with its contacts; set by whatever changes either */
+    bool solved;             /* the last call of the solver changed them */
     bool struck;             /* the last solve had an impact on it */
     uint32_t leader, next;   /* toward the group's lowest assembly, and from that through all the others */
     uint32_t first_manifold; /* on a leader */

@@ -3,12 +3,13 @@
 #include "step/budget.h"
 #include "step/impulses.h"
 #include "step/solver/direct/direct.h"
+#include "step/solver/direct/ties.h"
 
 /* In units of work, as measured. */
 enum { VISIT_WORK = 3, SEGMENT_WORK = 1, PLAN_WORK = 4 };
 
 /* The work for each block and each link that a direct solve may always take. */
-enum { ASSURED_WORK = 2000 };
+enum { ASSURED_WORK = 150 };
 
 /* A tree's factor takes two products of tiles for each node. A group with few more is slender: Gauss-Seidel is at its
  * slowest on it, and Newton's method needs few steps. In a heap, where hundreds of contacts stick and slip at once, it
@@ -104,7 +105,7 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
     const problem *task = &found->task;
     uint64_t size = task->block_count + set->link_count;
     direct_task request = {goal, solved_speed(set, task), task->tolerance, task->most_iterations,
-                           ASSURED_WORK * size + work_left(island) / 2};
+                           ASSURED_WORK * size + reserve_left(island) / 2};
     double worth = needed ? HUGE_VALUE : SLENDER_PRODUCTS * set->link_count + SPARE_PRODUCTS;
     double affordable = (double)request.most_work / (LEAST_FACTORS * PRODUCT_COST);
     island->work += PLAN_WORK * size;

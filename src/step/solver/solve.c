@@ -52,6 +52,7 @@ static void form_groups(step_island *island) {
     EACH_MEMBER(assembly, island) {
         groups[assembly].leader = assembly;
         groups[assembly].next = CHI_NONE;
+        groups[assembly].solved = false;
         groups[assembly].first_manifold = CHI_NONE;
     }
     for (const manifold *contact = manifolds; contact < manifolds + island->manifold_count; contact++) {
@@ -101,6 +102,7 @@ static problem open_problem(row_set *set) {
         set->link_count += links.count;
         set->mass += island->model->assemblies[assembly].mass;
         group->unsolved = false;
+        group->solved = true;
         group->struck = false;
         island->step->moves[assembly].push = (spatial){ZERO, ZERO};
         EACH_IN_RANGE(i, links.first + 1, links.count - 1) {

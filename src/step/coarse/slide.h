@@ -5,11 +5,10 @@
  * between two centres of mass, so it keeps the momentum and adds no energy, whether or not they all settle.
  *
  * Reads the moves. Writes the restraints' planes, the paths' velocities and the state's. */
-#ifndef CHI_STEP_CCD_SLIDE_H
-#define CHI_STEP_CCD_SLIDE_H
+#ifndef CHI_STEP_COARSE_SLIDE_H
+#define CHI_STEP_COARSE_SLIDE_H
 
 #include "step/collide/hit.h"
-#include "step/context.h"
 
 /* Adds the plane of a hit to one of its assemblies, whose end is posed. False if that has no room, or the hit no
  * normal. */

@@ -1,8 +1,7 @@
-#include "step/ccd/slide.h"
+#include "step/coarse/slide.h"
 
-#include "step/ccd/movers.h"
 #include "step/ccd/restraint.h"
-#include "step/collide/neighbours.h"
+#include "step/coarse/hit_sweep.h"
 #include "step/move.h"
 
 enum { MOST_PROJECTIONS = 24, PROJECTION_WORK = 1, PLANE_WORK = 40 };
@@ -23,21 +22,16 @@ static slide_plane plane_at(const sweep *moving, const hit *found, double level,
     return (slide_plane){normal, (level - separation) / time, SLIDE_CLEARANCE / time, CHI_NONE};
 }
 
-static slide_plane strictest_plane(sweep moving, const hit *found) {
-    convex core;
-    if (found->shapes != SWEPT_FULL) {
-        mover *shrunk = found->shapes == SWEPT_OWN_CORE ? &moving.a : &moving.b;
-        core = sphere_shape(shrunk->shape->core_radius);
-        shrunk->shape = &core;
-    }
-    transform a = chi_mover_at(&moving.a, found->time, moving.duration);
-    transform b = chi_mover_at(&moving.b, found->time, moving.duration);
-    double level = least(separation_along((solid){moving.a.shape, &a}, (solid){moving.b.shape, &b}, found->normal), 0);
-    double after = moving.duration - found->time;
-    slide_plane strictest = plane_at(&moving, found, level, moving.duration);
-    for (int i = 1; i < PLANE_TIMES && moving.max_acceleration > 0; i++) {
+static slide_plane strictest_plane(const sweep *moving, const hit *found) {
+    transform a = chi_mover_at(&moving->a, found->time, moving->duration);
+    transform b = chi_mover_at(&moving->b, found->time, moving->duration);
+    double level =
+        least(separation_along((solid){moving->a.shape, &a}, (solid){moving->b.shape, &b}, found->normal), 0);
+    double after = moving->duration - found->time;
+    slide_plane strictest = plane_at(moving, found, level, moving->duration);
+    for (int i = 1; i < PLANE_TIMES && moving->max_acceleration > 0; i++) {
         after /= 2;
-        slide_plane plane = plane_at(&moving, found, level, found->time + after);
+        slide_plane plane = plane_at(moving, found, level, found->time + after);
         strictest = plane.least_speed > strictest.least_speed ? plane : strictest;
     }
     return strictest;
@@ -47,24 +41,6 @@ static vec3 path_velocity(const step_island *island, uint32_t assembly) {
     return assembly == CHI_NONE ? ZERO : island->step->moves[assembly].path.velocity;
 }
 
-static slide_plane plane_of_hit(step_island *island, const hit *found) {
-    part_context own = {island, found->part};
-    if (found->target.obstacle == CHI_NONE) {
-        part_context other = {island, found->target.item};
-        slide_plane plane = strictest_plane(chi_sweep_of_parts(&own, &other), found);
-        plane.other = island->model->parts[other.part].assembly;
-        return plane;
-    }
-    neighbour near = chi_neighbour_of(island, found->target.obstacle, island->move);
-    vec3 corners[3];
-    convex shape = near.obstacle->shape;
-    if (near.obstacle->mesh) {
-        mesh_corners(near.obstacle->mesh, found->target.item, corners);
-        shape = triangle_shape(corners);
-    }
-    return strictest_plane(chi_sweep_of_obstacle(&own, &near, &shape), found);
-}
-
 bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
     assembly_restraint *own = &island->step->restraints[assembly];
     if (own->plane_count == PLANE_CAPACITY || !is_settled(found)) {
@@ -72,7 +48,10 @@ bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *foun
     }
     island->work += PLANE_WORK;
     uint32_t first = island->model->parts[found->part].assembly;
-    slide_plane plane = plane_of_hit(island, found);
+    hit_sweep again;
+    chi_open_hit_sweep(island, found, &again);
+    slide_plane plane = strictest_plane(&again.moving, found);
+    plane.other = other_side(island->model, found, first);
     plane.least_speed += dot(plane.normal, sub(path_velocity(island, first), path_velocity(island, plane.other)));
     if (first != assembly) {
         plane.normal = neg(plane.normal);

@@ -1,49 +1,10 @@
-#include "step/ccd/coarse.h"
+#include "step/coarse/zones.h"
 
 #include "model/motion.h"
-#include "step/ccd/ccd.h"
 #include "step/ccd/restraint.h"
-#include "step/ccd/slide.h"
-#include "step/collide/hit.h"
 #include "step/events.h"
 #include "step/move.h"
 #include "step/poses.h"
-
-/* Sweeps after which what still hits is welded; and after which zones are no longer free to move, as each one that
- * grows has to be swept again. */
-enum { SLIDING_PASSES = 6, DRIFTING_PASSES = 10 };
-
-static void pose_path(step_island *island, uint32_t assembly) {
-    chi_bound_move(island, assembly);
-    chi_predict_poses(island, assembly, island->move);
-}
-
-static void plan_coarsely(step_island *island, uint32_t assembly) {
-    const model_assembly *plan = &island->model->assemblies[assembly];
-    assembly_move *move = &island->step->moves[assembly];
-    double fastest = MOVE_ROTATION / island->move;
-    chi_plan_move(island, assembly);
-    if (plan->base == CHI_NONE && move->turn_rate > fastest) {
-        move->path.spin = ZERO;
-    }
-    EACH_IN_RANGE(link, plan->links.first + 1, plan->links.count - 1) {
-        double *rate = &island->step->link_moves[link].rate;
-        *rate = island->model->links[link].round || fabs(*rate) <= fastest ? *rate : 0;
-    }
-    pose_path(island, assembly);
-}
-
-void chi_plan_coarse_move(step_island *island) {
-    EACH_MEMBER(assembly, island) {
-        assembly_restraint *own = &island->step->restraints[assembly];
-        own->level = RESTRAINT_NONE;
-        own->zone = assembly;
-        own->changed = true;
-        own->crushed = false;
-        own->plane_count = 0;
-        plan_coarsely(island, assembly);
-    }
-}
 
 static uint32_t carrier_of(const chi_model *model, uint32_t body) {
     return model->bodies[body].type == CHI_BODY_FIXED ? CHI_NONE : body;
@@ -57,7 +18,7 @@ static void stop_hinges(const step_island *island, range links) {
 }
 
 /* A free assembly keeps its spin and its hinges' speeds for later. One on a base has no other way to give. */
-static void stop_turning(step_island *island, uint32_t assembly) {
+void chi_stop_turning(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_restraint *own = &island->step->restraints[assembly];
     assembly_move *move = &island->step->moves[assembly];
@@ -76,7 +37,8 @@ static void stop_turning(step_island *island, uint32_t assembly) {
         own->carrier = carrier_of(island->model, plan->base);
         stop_hinges(island, plan->links);
     }
-    pose_path(island, assembly);
+    chi_bound_move(island, assembly);
+    chi_predict_poses(island, assembly, island->move);
 }
 
 /* It follows the chord of the arc that the carrier takes it along, and ends where that does. */
@@ -165,8 +127,7 @@ static void weld_pair(step_island *island, const hit *found, bool may_drift) {
     }
 }
 
-/* Gives each zone in which anything has changed one velocity, that of its centre of mass. */
-static void share_momentum(step_island *island) {
+void chi_share_momentum(step_island *island) {
     assembly_restraint *restraints = island->step->restraints;
     EACH_MEMBER(assembly, island) {
         assembly_restraint *own = &restraints[assembly];
@@ -192,52 +153,10 @@ static void share_momentum(step_island *island) {
     }
 }
 
-static void answer_hit(step_island *island, uint32_t assembly, uint32_t pass) {
-    assembly_restraint *own = &island->step->restraints[assembly];
-    const hit *found = &island->step->hits[assembly].earliest;
-    uint32_t other = other_side(island->model, found, assembly);
-    bool slides = own->level == RESTRAINT_SLIDING ||
-                  (other != CHI_NONE && island->step->restraints[other].level == RESTRAINT_SLIDING);
-    own->changed = true;
-    if (pass < SLIDING_PASSES && slides && chi_add_slide_plane(island, assembly, found)) {
-        return;
-    }
-    if (other == CHI_NONE) {
-        weld_to_obstacle(island, found);
+void chi_weld(step_island *island, const hit *found, bool may_drift) {
+    if (found->target.obstacle == CHI_NONE) {
+        weld_pair(island, found, may_drift);
     } else {
-        weld_pair(island, found, pass < DRIFTING_PASSES);
+        weld_to_obstacle(island, found);
     }
-}
-
-static void answer_hits(step_island *island, uint32_t pass) {
-    const assembly_hits *hits = island->step->hits;
-    EACH_MEMBER(assembly, island) { island->step->restraints[assembly].changed = false; }
-    EACH_MEMBER(assembly, island) {
-        if (was_hit(&hits[assembly])) {
-            uint32_t other = other_side(island->model, &hits[assembly].earliest, assembly);
-            stop_turning(island, assembly);
-            stop_turning(island, other == CHI_NONE ? assembly : other);
-        }
-    }
-    EACH_MEMBER(assembly, island) {
-        if (was_hit(&hits[assembly])) {
-            answer_hit(island, assembly, pass);
-        }
-    }
-    if (pass < SLIDING_PASSES) {
-        chi_slide(island);
-    }
-    share_momentum(island);
-    EACH_MEMBER(assembly, island) {
-        if (island->step->restraints[assembly].changed) {
-            pose_path(island, assembly);
-        }
-    }
-}
-
-void chi_restrain(step_island *island) {
-    uint32_t pass = 0;
-    do {
-        answer_hits(island, pass++);
-    } while (chi_find_hits(island) != HUGE_VALUE);
 }
