@@ -13,13 +13,12 @@
 
 typedef struct solution {
     problem task;
-    bool direct; /* the change is in `net`, and not in the task */
+    bool direct;  /* the change is in `net`, and not in the task */
+    bool at_once; /* the velocities were solved directly, with no iteration first */
     network net;
+    double speed; /* m/s: of the velocities that are being changed */
     double share; /* of that change, which is to be made */
 } solution;
-
-/* Whether a group's trees are so deep that rows in whitened coordinates would cost more than a direct solve. */
-bool chi_is_deep(const step_island *island, uint32_t leader);
 
 /* Finds the change of velocities, for `found->task`. One that has not converged still adds no kinetic energy, but for
  * the work of motors, moving surfaces and bounces. False if the rows have to be assembled first: see `row_set`. */

@@ -10,6 +10,7 @@
 #include "step/solver/contact_results.h"
 #include "step/solver/contact_rows.h"
 #include "step/solver/crush.h"
+#include "step/solver/difficulty.h"
 #include "step/solver/group.h"
 #include "step/solver/hinge_rows.h"
 #include "step/solver/method.h"

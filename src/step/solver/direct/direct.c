@@ -3,10 +3,23 @@
 #include "step/solver/direct/newton.h"
 #include "step/solver/friction.h"
 
-enum { MAX_ROUNDS = 16, FILL_TIE_WORK = 12, ROUND_TIE_WORK = 5 };
+enum { MAX_ROUNDS = 20 };
 
-/* Of the tolerance: the error that the rounds aim for. An error that lasts makes a stack creep. */
+/* After these a cone goes only half the way to its load, as the two can chase each other round. */
+enum { UNDAMPED_ROUNDS = 3 };
+
+/* In these, a residual of less than this share of the cones' last change is put down to that, and stiffens nothing. */
+enum { PATIENT_ROUNDS = 8 };
+#define FRICTION_SHARE 0.1
+
+/* In units of work, as measured. */
+enum { FILL_TIE_WORK = 12, ROUND_TIE_WORK = 5 };
+
+/* Of the tolerance: the error that the rounds aim for, as long as each of them halves it. An error that lasts makes a
+ * stack creep. */
 #define AIM_SHARE 0.05
+/* A tie that carries more than this many times its own mass lowers that aim in proportion. */
+#define TILTING_BURDEN 100.0
 /* Of the speed: the blocks' floats disagree with each other by about this much. */
 #define ROUNDING_SHARE 1e-6
 
@@ -38,7 +51,8 @@ enum { MAX_ROUNDS = 16, FILL_TIE_WORK = 12, ROUND_TIE_WORK = 5 };
 typedef struct direct_run {
     newton_run newton;
     const block *blocks;
-    double speed, aim; /* m/s */
+    double speed, tolerance, aim; /* m/s */
+    uint32_t rounds;              /* that have been finished */
 } direct_run;
 
 /* In m/s. */
@@ -94,11 +108,14 @@ static double fit_cone(direct_run *run, tie *joined) {
     pressure found = pressure_on(run, joined);
     double radius = run->blocks[joined->source].friction.coefficient * found.load;
     double grown = radius - cone->radius;
+    double taken = run->rounds >= UNDAMPED_ROUNDS ? 0.5 : 1;
     double shift = most(most(fabs(found.lever_x - cone->lever_x), fabs(found.lever_y - cone->lever_y)),
                         fabs(found.radius - cone->spread));
-    cone->radius = radius;
+    cone->radius += taken * grown;
     if (shift > PRESSURE_SHIFT) {
-        chi_place_cone(joined, found.lever_x, found.lever_y, found.radius);
+        chi_place_cone(joined, cone->lever_x + taken * (found.lever_x - cone->lever_x),
+                       cone->lever_y + taken * (found.lever_y - cone->lever_y),
+                       cone->spread + taken * (found.radius - cone->spread));
         run->newton.factored = false;
         grown = most(grown, shift * radius);
     }
@@ -111,7 +128,7 @@ static void begin_rounds(direct_run *run, solve_goal goal) {
     for (const tie *joined = net->ties; joined < net->ties + net->tie_count; joined++) {
         run->speed = most(run->speed, joined->kind == TIE_MOTOR ? fabs(joined->rows->excess) : 0);
     }
-    run->aim = most(run->aim, ROUNDING_SHARE * run->speed);
+    double burden = 0;
     for (uint32_t i = 0; i < net->tie_count; i++) {
         tie *joined = &net->ties[i];
         bound_penalty(net, &net->edges[i],
@@ -119,10 +136,14 @@ static void begin_rounds(direct_run *run, solve_goal goal) {
         /* A hinge has no bounds to stumble over, so nothing is gained by starting it soft. */
         set_penalty(run, joined, joined->kind == TIE_HINGE ? HUGE_VALUE : 0);
         joined->residual = FIRST_ERROR * run->speed;
+        burden = most(burden, joined->carried / joined->own_mass);
         if (joined->has_cone) {
             (void)fit_cone(run, joined);
         }
     }
+    /* An error tilts a face, and a heavy load on that presses a light body sideways in proportion. */
+    run->aim = most(run->aim * least(TILTING_BURDEN / burden, 1), ROUNDING_SHARE * run->speed);
+    run->tolerance = most(run->tolerance, run->aim);
 }
 
 /* Makes the round's impulses the multipliers. Returns the tie's residual. */
@@ -150,18 +171,32 @@ static double accept_changes(const network *net) {
     return sqrt(squared);
 }
 
-static round_errors end_round(direct_run *run) {
+static bool is_stuck(const tie *joined, double residual) {
+    return joined->penalty == joined->most_penalty && residual > STUCK_SHARE * joined->residual;
+}
+
+/* A motor that is stalled far below its limit would go on building up torque, and drive what it presses into the
+ * ground. It keeps what it has. */
+static void hold_if_stalled(const direct_run *run, tie *joined, double residual) {
+    if (joined->kind == TIE_MOTOR && residual > run->tolerance && is_stuck(joined, residual)) {
+        joined->low = joined->high = joined->rows->multiplier;
+    }
+}
+
+/* `friction` is that of the round before. */
+static round_errors end_round(direct_run *run, double friction) {
     const network *net = run->newton.net;
     round_errors errors = {.movement = accept_changes(net), .stuck = true};
     /* A residual is levered up to an error of the nodes by at most about the square of their number. */
     double leverage = square(net->node_count);
+    double excused = run->rounds < PATIENT_ROUNDS ? FRICTION_SHARE * friction : 0;
     for (tie *joined = net->ties; joined < net->ties + net->tie_count; joined++) {
         double residual = take_impulses(joined, &errors);
-        bool slow = residual > SLOW_SHARE * joined->residual &&
+        bool slow = residual > most(SLOW_SHARE * joined->residual, excused) &&
                     most(residual, least(errors.movement, residual * leverage)) > run->aim;
-        errors.stuck &= residual <= run->aim ||
-                        (joined->penalty == joined->most_penalty && residual > STUCK_SHARE * joined->residual);
+        errors.stuck &= residual <= run->aim || (is_stuck(joined, residual) && joined->kind != TIE_MOTOR);
         errors.residual = most(errors.residual, residual);
+        hold_if_stalled(run, joined, residual);
         joined->residual = residual;
         set_penalty(run, joined, joined->penalty * (slow ? PENALTY_GROWTH : 1));
     }
@@ -196,29 +231,33 @@ bool chi_solve_directly(const row_set *set, const direct_task *task, network *ne
     direct_run run = {{net, 0, task->most_steps, FILL_TIE_WORK * (uint64_t)net->tie_count, task->most_work, false},
                       set->island->worker->blocks,
                       task->speed,
-                      AIM_SHARE * task->tolerance};
+                      task->tolerance,
+                      AIM_SHARE * task->tolerance,
+                      0};
     chi_fill_network(set, task->goal, net);
     begin_rounds(&run, task->goal);
     chi_newton_guess(&run.newton, TOUCHING_SHARE * run.speed);
     round_errors errors = {0};
     double error = FIRST_ERROR * run.speed;
-    uint32_t rounds = 0;
+    bool worthwhile = true;
     do {
-        if (!chi_newton_balance(&run.newton, most(run.aim, ROUND_SHARE * least(error, run.speed)), rounds == 0)) {
+        if (!chi_newton_balance(&run.newton, most(run.aim, ROUND_SHARE * least(error, run.speed)), run.rounds == 0)) {
             undo_round(net);
             break;
         }
-        errors = end_round(&run);
+        errors = end_round(&run, errors.friction);
         errors.friction = fit_cones(&run);
         /* Loads can go on shifting among redundant contacts, and their cones with them, when nothing moves any more. */
-        error =
-            most(most(errors.residual, errors.drift), least(errors.friction, rounds ? errors.movement : HUGE_VALUE));
-    } while (++rounds < MAX_ROUNDS && error > run.aim && !errors.stuck);
+        double last = error;
+        error = most(most(errors.residual, errors.drift),
+                     least(errors.friction, run.rounds ? errors.movement : HUGE_VALUE));
+        worthwhile = error > run.tolerance || run.rounds == 0 || error < 0.5 * last;
+    } while (++run.rounds < MAX_ROUNDS && error > run.aim && worthwhile && !errors.stuck);
     set->island->work += run.newton.work;
-    double tolerance = most(task->tolerance, run.aim);
-    *result = (solve_result){run.newton.steps, error <= tolerance, errors.stuck && errors.closing > tolerance};
-    if (rounds > 0 && task->goal == GOAL_VELOCITIES) {
+
+    *result = (solve_result){run.newton.steps, error <= run.tolerance, errors.stuck && errors.closing > run.tolerance};
+    if (run.rounds > 0 && task->goal == GOAL_VELOCITIES) {
         chi_store_network(set, net);
     }
-    return rounds > 0;
+    return run.rounds > 0;
 }
