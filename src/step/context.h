@@ -35,6 +35,7 @@ typedef struct worker {
     struct segment *segments;
     uint32_t block_capacity, segment_capacity;
     float *change, *heading, *earlier;
+    spatial *link_velocities; /* by link, at its root's origin; only if the model has a deep tree */
 
     /* Its share of the islands. A task that has run out of its own takes from the others'. */
     atomic_uint next_island;

@@ -14,6 +14,7 @@
 #include "step/move.h"
 #include "step/poses.h"
 #include "step/solver/block.h"
+#include "step/solver/difficulty.h"
 #include "step/solver/group.h"
 #include "step/solver/rows.h"
 
@@ -61,6 +62,7 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     scratch->change = ARENA_NEW(memory, float, freedoms);
     scratch->heading = ARENA_NEW(memory, float, freedoms);
     scratch->earlier = ARENA_NEW(memory, float, freedoms);
+    scratch->link_velocities = ARENA_RESERVE(memory, spatial, has_deep_tree(model) ? model->link_count : 0);
     scratch->whitened = ARENA_NEW(memory, double, hinge_freedom(model->most_links));
     scratch->wrenches = ARENA_NEW(memory, spatial, model->most_links);
     scratch->motions = ARENA_NEW(memory, spatial, model->most_links);

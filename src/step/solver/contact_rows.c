@@ -45,14 +45,12 @@ static relative_motion set_sides(row_set *set, const manifold *contact, row_wren
     const chi_model *model = island->model;
     const model_part *part = &model->parts[contact->part];
     const model_collider *other = &model->colliders[contact->other];
-    relative_motion motion = {chi_link_velocity(island, part->assembly, part->link, contact->anchor),
-                              free_fall(island, part->assembly)};
+    relative_motion motion = {row_velocity(set, part, contact->anchor), free_fall(island, part->assembly)};
     rows->sides[0] = chi_row_side(island, part->assembly, part->link, contact->anchor);
     rows->side_count = 1;
     if (other->part != CHI_NONE) {
         const model_part *second = &model->parts[other->part];
-        motion.velocity = spatial_add_scaled(
-            motion.velocity, chi_link_velocity(island, second->assembly, second->link, contact->anchor), -1);
+        motion.velocity = spatial_add_scaled(motion.velocity, row_velocity(set, second, contact->anchor), -1);
         motion.acceleration = sub(motion.acceleration, free_fall(island, second->assembly));
         rows->sides[rows->side_count++] = chi_row_side(island, second->assembly, second->link, contact->anchor);
     }

@@ -6,9 +6,6 @@
 /* Of a stack's blocks. In a heap of boxes, cylinders and balls it is about a fifth. */
 #define STACKED_SHARE 0.75
 
-/* Columns for each block and link: assembling this many costs about as much as a direct solve. */
-enum { DEEP_COLUMNS = 8 };
-
 difficulty chi_difficulty_of(const row_set *set, double speed) {
     const worker *scratch = set->island->worker;
     float heaviest = 0;
@@ -43,7 +40,7 @@ bool chi_has_crushing_mass(const row_set *set) {
 
 bool chi_is_deep(const step_island *island, uint32_t leader) {
     const chi_model *model = island->model;
-    if (model->deepest_link <= 2 * DEEP_COLUMNS) {
+    if (!has_deep_tree(model)) {
         return false;
     }
     uint64_t links = 0;

@@ -24,6 +24,11 @@ difficulty chi_difficulty_of(const row_set *set, double speed);
 /* Whether two assemblies that touch differ so much in mass that no iteration will find the load in time. */
 bool chi_has_crushing_mass(const row_set *set);
 
+/* Columns for each block and link: assembling this many costs about as much as a direct solve. */
+enum { DEEP_COLUMNS = 8 };
+
+static inline bool has_deep_tree(const chi_model *model) { return model->deepest_link > 2 * DEEP_COLUMNS; }
+
 /* Whether a group's trees are so deep that rows in whitened coordinates would cost more than a direct solve. */
 bool chi_is_deep(const step_island *island, uint32_t leader);
 

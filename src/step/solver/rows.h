@@ -4,6 +4,7 @@
 
 #include "model/limits.h"
 #include "step/collide/manifold.h"
+#include "step/poses.h"
 #include "step/solver/block.h"
 #include "step/solver/group.h"
 
@@ -33,10 +34,25 @@ typedef struct row_set {
 block *chi_open_block(row_set *set, block_source source, row_wrenches *rows);
 void chi_close_block(row_set *set, block *filled, const row_wrenches *rows);
 
+/* For a deep group, before its rows: fills the worker's `link_velocities`, in one pass down each tree. */
+void chi_list_link_velocities(const row_set *set);
+
 row_side chi_row_side(const step_island *island, uint32_t assembly, uint32_t link, vec3 anchor);
 
 /* A row that keeps a gap from closing within the move, and pushes an overlap out. */
 void chi_set_pushing_row(const row_set *set, block *rows, uint32_t row, double separation, double velocity);
+
+/* As chi_link_velocity, but in a time that does not grow with a deep group's depth. */
+static inline spatial row_velocity(const row_set *set, const model_part *part, vec3 point) {
+    const step_island *island = set->island;
+    if (!set->deep) {
+        return chi_link_velocity(island, part->assembly, part->link, point);
+    }
+    spatial listed =
+        island->worker->link_velocities[island->model->assemblies[part->assembly].links.first + part->link];
+    vec3 arm = sub(point, island->state->roots[part->assembly].position);
+    return (spatial){listed.angular, add(listed.linear, cross(listed.angular, arm))};
+}
 
 /* That one block can need. */
 static inline uint32_t most_segments(const chi_model *model) {

@@ -210,6 +210,9 @@ static void build_rows(group_solve *solve, step_island *island, bool impact, dou
                            .impact = impact,
                            .rebound_share = rebound_share};
     solve->found.task = open_problem(&solve->set);
+    if (solve->deep) {
+        chi_list_link_velocities(&solve->set);
+    }
     for (manifold *contact = manifold_at(island, groups[solve->leader].first_manifold); contact;
          contact = manifold_at(island, contact->next_in_group)) {
         if (contact->active) {
@@ -220,18 +223,19 @@ static void build_rows(group_solve *solve, step_island *island, bool impact, dou
     solve->found.task.block_count = solve->set.block_count;
 }
 
+static bool try_rows(group_solve *solve, solve_result *result) {
+    solve->found.task.tolerance = (float)residual_of(&solve->set, solve->leader);
+    return chi_find_velocities(&solve->set, &solve->found, result);
+}
+
 static solve_result solve_rows(group_solve *solve) {
     step_island *island = solve->set.island;
-    solve->found.task.tolerance = (float)residual_of(&solve->set, solve->leader);
     solve_result result;
-    if (!chi_find_velocities(&solve->set, &solve->found, &result)) {
+    while (!try_rows(solve, &result)) {
         solve->deep = false;
         build_rows(solve, island, solve->set.impact, solve->set.rebound_share);
-        solve->found.task.tolerance = (float)residual_of(&solve->set, solve->leader);
-        (void)chi_find_velocities(&solve->set, &solve->found, &result);
     }
     island->counts.solves++;
-
     island->counts.caps |= result.converged ? 0U : CHI_CAP_ITERATIONS;
     return result;
 }

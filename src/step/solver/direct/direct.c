@@ -25,6 +25,8 @@ enum { FILL_TIE_WORK = 12, ROUND_TIE_WORK = 5 };
 
 /* In the mass that a tie carries: its first penalty. A round leaves about the inverse of this share of an error. */
 #define FIRST_PENALTY 300.0
+/* That is enough for a column of this many bodies. */
+#define STOCKY_NODES 10.0
 /* A tie whose residual keeps more than this share in a round is made this many times stiffer. */
 #define SLOW_SHARE 0.1
 #define PENALTY_GROWTH 20.0
@@ -52,7 +54,8 @@ typedef struct direct_run {
     newton_run newton;
     const block *blocks;
     double speed, tolerance, aim; /* m/s */
-    uint32_t rounds;              /* that have been finished */
+    double first_penalty;
+    uint32_t rounds; /* that have been finished */
 } direct_run;
 
 /* In m/s. */
@@ -83,7 +86,7 @@ static void set_penalty(direct_run *run, tie *joined, double wanted) {
         load += fabs(joined->rows[i].multiplier);
     }
     joined->carried = clamp(load / run->speed, joined->own_mass, run->newton.net->mass);
-    double loaded = FIRST_PENALTY * most(load / run->speed, joined->own_mass);
+    double loaded = run->first_penalty * most(load / run->speed, joined->own_mass);
     double penalty = least(most(wanted, loaded > 2 * joined->penalty ? loaded : 0), joined->most_penalty);
     run->newton.factored &= penalty == joined->penalty;
     joined->penalty = penalty;
@@ -227,12 +230,20 @@ static void undo_round(const network *net) {
     }
 }
 
+/* A tower bends more easily than its joints give, by the square of its height. Where there are loops, stiff springs
+ * would only throw the loads about among them. */
+static double first_penalty_of(const network *net) {
+    bool is_tree = net->matrix.entry_count < net->node_count;
+    return FIRST_PENALTY * (is_tree ? most(square(net->node_count / STOCKY_NODES), 1) : 1);
+}
+
 bool chi_solve_directly(const row_set *set, const direct_task *task, network *net, solve_result *result) {
     direct_run run = {{net, 0, task->most_steps, FILL_TIE_WORK * (uint64_t)net->tie_count, task->most_work, false},
                       set->island->worker->blocks,
                       task->speed,
                       task->tolerance,
                       AIM_SHARE * task->tolerance,
+                      first_penalty_of(net),
                       0};
     chi_fill_network(set, task->goal, net);
     begin_rounds(&run, task->goal);

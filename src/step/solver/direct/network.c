@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { BOTH_LIMITS = 3 };
+
 static inline void unpack(spatial a, double values[TILE_SIZE]) {
     const double listed[TILE_SIZE] = {a.angular.x, a.angular.y, a.angular.z, a.linear.x, a.linear.y, a.linear.z};
     memcpy(values, listed, sizeof listed);
@@ -32,13 +34,13 @@ void chi_find_rates(const network *net) {
     }
 }
 
-/* To the lower triangle. */
 static inline void add_outer(tile *sum, spatial wrench, double scale) {
     double values[TILE_SIZE];
     unpack(wrench, values);
+    spatial scaled = {mul(wrench.angular, scale), mul(wrench.linear, scale)};
     for (int row = 0; row < TILE_SIZE; row++) {
-        for (int column = 0; column <= row; column++) {
-            sum->at[row][column] += scale * values[row] * values[column];
+        if (values[row] != 0) {
+            unpack(spatial_add_scaled(pack(sum->at[row]), scaled, values[row]), sum->at[row]);
         }
     }
 }
@@ -60,11 +62,6 @@ static void find_stiffness(const tie *joined, tile *stiffness) {
         }
         if (!vec3_is_zero(joined->cone.give)) {
             add_outer(stiffness, giving, -joined->cone.stiffness);
-        }
-    }
-    for (int row = 0; row < TILE_SIZE; row++) {
-        for (int column = 0; column < row; column++) {
-            stiffness->at[column][row] = stiffness->at[row][column];
         }
     }
 }
@@ -101,6 +98,23 @@ static void add_stiffness(const sparse_matrix *matrix, const tie *joined, const 
     }
 }
 
+/* A motor's or a limit's rows are torques about one axis, which are the same about any point. */
+static void add_turning_stiffness(const sparse_matrix *matrix, const tie *joined, const edge *ends) {
+    double stiffness = joined->penalty * (joined->holding == BOTH_LIMITS ? 2 : 1);
+    double axis[TILE_SIZE];
+    unpack(joined->rows->wrench, axis);
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            double term = stiffness * axis[row] * axis[column];
+            matrix->diagonal[ends->nodes[0]].at[row][column] += term;
+            if (ends->nodes[1] != CHI_NONE) {
+                matrix->diagonal[ends->nodes[1]].at[row][column] += term;
+                matrix->below[ends->entry].at[row][column] -= term;
+            }
+        }
+    }
+}
+
 static void set_mass(const node *body, tile *mass) {
     const vec3 columns[3] = {body->inertia.x, body->inertia.y, body->inertia.z};
     *mass = (tile){{{0}}};
@@ -116,8 +130,11 @@ void chi_factor_network(const network *net) {
         set_mass(&net->nodes[i], &net->matrix.diagonal[i]);
     }
     for (uint32_t i = 0; i < net->tie_count; i++) {
-        if (net->ties[i].holding || net->ties[i].cone.stiffness > 0) {
-            add_stiffness(&net->matrix, &net->ties[i], &net->edges[i]);
+        const tie *joined = &net->ties[i];
+        if (joined->holding && (joined->kind == TIE_MOTOR || joined->kind == TIE_LIMITS)) {
+            add_turning_stiffness(&net->matrix, joined, &net->edges[i]);
+        } else if (joined->holding || joined->cone.stiffness > 0) {
+            add_stiffness(&net->matrix, joined, &net->edges[i]);
         }
     }
     chi_factor_cholesky(&net->matrix);
