@@ -4,13 +4,13 @@
 #include "step/impulses.h"
 #include "step/solver/difficulty.h"
 #include "step/solver/direct/direct.h"
-#include "step/solver/direct/ties.h"
 
 /* In units of work, as measured. */
 enum { VISIT_WORK = 3, SEGMENT_WORK = 1, PLAN_WORK = 4 };
 
-/* The work for each block and each link that a direct solve may always take. */
-enum { ASSURED_WORK = 150 };
+/* The work that a direct solve may always take: for each block and link, about three steps of Newton's method. For each
+ * assembly, enough to finish a stack's or a landing's, so that no body falls through a lighter one for want of work. */
+enum { ASSURED_WORK = 150, ASSURED_ASSEMBLY_WORK = 3000 };
 
 /* It is not begun unless it can afford about eight factors: this much work for each of their products of tiles. */
 enum { WORK_PER_PRODUCT = 56 };
@@ -29,7 +29,8 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
     const problem *task = &found->task;
     uint64_t size = task->block_count + set->link_count;
     direct_task request = {goal, found->speed, task->tolerance, task->most_iterations,
-                           ASSURED_WORK * size + reserve_left(island) / 2};
+                           ASSURED_WORK * size + ASSURED_ASSEMBLY_WORK * (uint64_t)set->assembly_count +
+                               reserve_left(island) / 2};
     double worth = needed ? HUGE_VALUE : SLENDER_PRODUCTS * set->link_count + SPARE_PRODUCTS;
     double affordable = (double)request.most_work / WORK_PER_PRODUCT;
     island->work += PLAN_WORK * size;

@@ -18,7 +18,7 @@ typedef struct block_source {
 typedef struct row_set {
     step_island *island;
     uint32_t leader;
-    uint32_t block_count, segment_count, link_count;
+    uint32_t block_count, segment_count, assembly_count, link_count;
     uint32_t rolling_count; /* of those blocks */
     double mass;            /* kg: of the whole group */
     bool deep;              /* its blocks get no segments, and only those that may be struck get responses */

@@ -145,8 +145,8 @@ static void begin_rounds(direct_run *run, solve_goal goal) {
         }
     }
     /* An error tilts a face, and a heavy load on that presses a light body sideways in proportion. */
-    run->aim = most(run->aim * least(TILTING_BURDEN / burden, 1), ROUNDING_SHARE * run->speed);
-    run->tolerance = most(run->tolerance, run->aim);
+    run->tolerance = most(run->tolerance, ROUNDING_SHARE * run->speed);
+    run->aim = AIM_SHARE * run->tolerance * least(TILTING_BURDEN / burden, 1);
 }
 
 /* Makes the round's impulses the multipliers. Returns the tie's residual. */
@@ -242,7 +242,7 @@ bool chi_solve_directly(const row_set *set, const direct_task *task, network *ne
                       set->island->worker->blocks,
                       task->speed,
                       task->tolerance,
-                      AIM_SHARE * task->tolerance,
+                      0,
                       first_penalty_of(net),
                       0};
     chi_fill_network(set, task->goal, net);
