@@ -86,6 +86,7 @@ typedef struct chi_body_state {
     chi_vec3 velocity; /* of its centre of mass */
     chi_vec3 spin;     /* in world axes */
     bool enabled;
+    bool asleep; /* it is at rest, and costs no time until something disturbs it */
     uint64_t reserved[2];
 } chi_body_state;
 

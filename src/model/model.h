@@ -153,6 +153,7 @@ struct chi_model {
     uint32_t most_links;   /* in one assembly */
 
     model_body *bodies;
+    uint32_t *kinematic_bodies, kinematic_count;
     model_collider *colliders;
     chi_material *materials;
     model_hinge *hinges;
@@ -170,6 +171,9 @@ struct chi_model {
 
     world_state initial;
 };
+
+/* The length of a state's `held`. */
+static inline uint32_t held_count(const chi_model *model) { return model->reports_loads ? model->link_count : 0; }
 
 /* No contact could tell the two apart. */
 static inline bool feel_alike(const chi_material *a, const chi_material *b) {

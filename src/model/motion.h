@@ -13,6 +13,11 @@ root_state chi_scripted_state(const chi_model *model, const world_state *state, 
 
 static inline chi_pose root_pose(const root_state *root) { return (chi_pose){root->position, root->rotation}; }
 
+static inline bool is_same_pose(chi_pose a, chi_pose b) {
+    return vec3_is_zero(sub(a.position, b.position)) && a.rotation.x == b.rotation.x && a.rotation.y == b.rotation.y &&
+           a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
+}
+
 /* Where a root that keeps its velocity and spin is after `time`. */
 static inline chi_pose root_pose_after(const root_state *root, double time) {
     quat turned = quat_mul(chi_quat_from_turn(mul(root->spin, time)), root->rotation);

@@ -14,6 +14,8 @@ bool chi_state_allocate(const chi_model *model, arena *memory, world_state *stat
     state->hinges = ARENA_NEW(memory, hinge_state, model->link_count);
     state->loads = ARENA_NEW(memory, load_state, model->link_count);
     state->counts = ARENA_NEW(memory, slot_counts, model->assembly_count);
+    state->rests = ARENA_NEW(memory, rest_state, model->assembly_count);
+    state->held = ARENA_NEW(memory, load_state, held_count(model));
     state->contacts = ARENA_NEW(memory, contact_state, model->contact_capacity);
     state->overlaps = ARENA_NEW(memory, overlap_state, model->overlap_capacity);
     return !memory->failed;
@@ -35,6 +37,8 @@ void chi_state_copy(const chi_model *model, world_state *to, const world_state *
     COPY_RANGE(to, from, enabled, 0, model->body_count);
     COPY_RANGE(to, from, roots, model->assembly_count, model->root_count - model->assembly_count);
     COPY_RANGE(to, from, loads, 0, model->link_count);
+    COPY_RANGE(to, from, rests, 0, model->assembly_count);
+    COPY_RANGE(to, from, held, 0, held_count(model));
     for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {
         chi_state_copy_assembly(model, assembly, to, from);
     }

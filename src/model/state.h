@@ -49,14 +49,25 @@ typedef struct load_state {
     vec3 force, torque;
 } load_state;
 
+/* How near an assembly is to sleep: see step/sleep.h. All is zero while it moves, and all but `asleep` while it sleeps.
+ */
+typedef struct rest_state {
+    chi_pose anchor;       /* its root's when this period began */
+    float pace, last_pace; /* m/s: how fast it has gone in this period, and in the one before */
+    uint32_t calm_frames;
+    bool asleep;
+} rest_state;
+
 typedef struct world_state {
     uint64_t frame;
-    bool has_loads;          /* if not, every load is zero */
-    bool *enabled;           /* by body; only the entry of a tree's root counts */
-    root_state *roots;       /* by model_body.root; an assembly's has the assembly's index */
-    hinge_state *hinges;     /* by link, so each assembly's first entry is unused */
-    load_state *loads;       /* by link */
-    slot_counts *counts;     /* by assembly */
+    bool has_loads;      /* if not, every load is zero */
+    bool *enabled;       /* by body; only the entry of a tree's root counts */
+    root_state *roots;   /* by model_body.root; an assembly's has the assembly's index */
+    hinge_state *hinges; /* by link, so each assembly's first entry is unused */
+    load_state *loads;   /* by link */
+    slot_counts *counts; /* by assembly */
+    rest_state *rests;   /* by assembly */
+    load_state *held;    /* by link: the impulses that a sleeper's hinge passed in its last frame, if it reports them */
     contact_state *contacts; /* by model_assembly.contacts */
     overlap_state *overlaps; /* by model_assembly.overlaps */
 } world_state;

@@ -41,7 +41,8 @@ const char *chi_audit_islands(const step_context *step) {
         }
         listed += members->count;
     }
-    REQUIRE(listed == step->enabled_count, "every assembly that moves is in one island");
+    REQUIRE(listed == step->awake_count, "every assembly that is awake is in one island");
+    EACH_AWAKE(assembly, step) { REQUIRE(!step->state->rests[assembly].asleep, "no sleeper is in an island"); }
     return NULL;
 }
 

@@ -52,8 +52,8 @@ typedef struct step_context {
     uint32_t substep;
     bool undisturbed;      /* nothing has been moved, enabled or restored since the last step */
     uint64_t spare_shares; /* of the assemblies that move: see budget.h */
-    uint32_t enabled_count;
-    uint32_t *enabled; /* the assemblies that take part in this frame */
+    uint32_t awake_count, asleep_count;
+    uint32_t *awake; /* the assemblies that are enabled and not asleep, in order */
 
     /* Each stage's records. They go by assembly, unless their names say otherwise. */
     struct island_list *islands;
@@ -66,6 +66,7 @@ typedef struct step_context {
     struct assembly_move *moves;
     struct part_move *part_moves;
     struct link_move *link_moves;
+    struct rest_tally *tallies;
     uint32_t *part_manifolds;
     struct part_index *part_indices;
     struct roaming *roaming; /* one */
@@ -76,6 +77,7 @@ typedef struct step_context {
     struct motor_step *motors;     /* by link */
     struct link_balance *balances; /* by link */
     struct event_log *events;
+    struct sleeper_list *sleepers;
 } step_context;
 
 /* The counts of chi_step_output. */
@@ -118,6 +120,6 @@ static inline double substep_time(const chi_model *model) { return FRAME_TIME / 
 #define EACH_LISTED(index, list, count)                                                                                \
     for (uint32_t index##_at = 0, index = 0; index##_at < (count) && ((index) = (list)[index##_at], true); index##_at++)
 #define EACH_MEMBER(index, island) EACH_LISTED(index, (island)->members, (island)->member_count)
-#define EACH_ENABLED(index, step) EACH_LISTED(index, (step)->enabled, (step)->enabled_count)
+#define EACH_AWAKE(index, step) EACH_LISTED(index, (step)->awake, (step)->awake_count)
 
 #endif

@@ -3,7 +3,7 @@
 #include "model/limits.h"
 #include "model/motion.h"
 #include "step/audit.h"
-#include "step/budget.h"
+
 #include "step/ccd/sensors.h"
 #include "step/collide/persistence.h"
 #include "step/collide/roaming.h"
@@ -12,7 +12,9 @@
 #include "step/islands.h"
 #include "step/joints/loads.h"
 #include "step/poses.h"
+#include "step/sleep.h"
 #include "step/tasks.h"
+#include "step/wake.h"
 
 #include <string.h>
 
@@ -32,31 +34,37 @@ static bool keeps_poses(const step_context *step, uint32_t assembly) {
     return step->undisturbed && step->model->assemblies[assembly].one_outline && !step->poses[assembly].by_moving;
 }
 
-void chi_forget_output(step_context *step) {
-    for (uint32_t i = 0; step->model->reports_loads && i < step->model->link_count; i++) {
-        step->balances[i].frame = (spatial){ZERO, ZERO};
+/* A sleeper's hinges go on passing what they did. */
+static void start_hinge_loads(step_context *step) {
+    EACH_IN_RANGE(link, 0, held_count(step->model)) {
+        step->balances[link].frame = (spatial){step->state->held[link].torque, step->state->held[link].force};
     }
+}
+
+void chi_forget_steps(step_context *step) {
+    start_hinge_loads(step);
+    step->undisturbed = false;
+    step->sleepers->current = false;
 }
 
 static void begin_frame(step_context *step, step_island *between) {
     const chi_model *model = step->model;
-    uint32_t count = 0;
-    chi_forget_output(step);
-    for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {
+    chi_list_awake(step);
+    if (step->asleep_count && chi_wake_for_kinematics(step)) {
+        chi_list_awake(step);
+    }
+    start_hinge_loads(step);
+    chi_track_roaming(step);
+    memset(step->events->counts, 0, model->assembly_count * sizeof *step->events->counts);
+    EACH_AWAKE(assembly, step) { step->poses[assembly].posed &= keeps_poses(step, assembly); }
+    /* What has just been disabled lets go of everything. */
+    EACH_IN_RANGE(assembly, 0, step->undisturbed ? 0 : model->assembly_count) {
         slot_counts used = step->state->counts[assembly];
-        step->events->counts[assembly] = 0;
-        if (step->state->enabled[model->assemblies[assembly].tree]) {
-            step->enabled[count++] = assembly;
-            step->poses[assembly].posed &= keeps_poses(step, assembly);
-        } else if (used.contacts || used.overlaps) {
+        if ((used.contacts || used.overlaps) && !step->state->enabled[model->assemblies[assembly].tree]) {
             chi_end_contacts(between, assembly);
             chi_drop_stale_overlaps(between, assembly);
         }
     }
-    chi_track_roaming(step);
-    step->enabled_count = count;
-    step->spare_shares = 0;
-    EACH_ENABLED(assembly, step) { step->spare_shares += spare_shares(&model->assemblies[assembly]); }
     step->undisturbed = true;
 }
 
@@ -66,7 +74,7 @@ static void run_substep(step_context *step, step_counts *sum) {
     do {
         chi_run_islands(step);
     } while (chi_merge_strays(step));
-    EACH_ENABLED(assembly, step) {
+    EACH_AWAKE(assembly, step) {
         const model_assembly *plan = &step->model->assemblies[assembly];
         if (step->envelopes[assembly].leader == assembly) {
             add_counts(sum, &step->envelopes[assembly].counts);
@@ -90,7 +98,7 @@ static void hold_in_range(root_state *root, step_counts *sum) {
 static void end_frame(step_context *step, step_island *between) {
     const chi_model *model = step->model;
     world_state *state = step->state;
-    EACH_ENABLED(assembly, step) {
+    EACH_AWAKE(assembly, step) {
         chi_cap_velocities(between, assembly);
         hold_in_range(&state->roots[assembly], &between->counts);
     }
@@ -107,6 +115,7 @@ static void end_frame(step_context *step, step_island *between) {
         state->has_loads = false;
     }
     state->frame++;
+    chi_settle(step);
 }
 
 chi_step_output chi_step_frame(step_context *step) {

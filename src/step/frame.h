@@ -6,7 +6,7 @@
 
 chi_step_output chi_step_frame(step_context *step);
 
-/* Clears the hinge loads, which describe the last frame. */
-void chi_forget_output(step_context *step);
+/* Drops all that the steps so far have derived or reported, once the state has been replaced. */
+void chi_forget_steps(step_context *step);
 
 #endif

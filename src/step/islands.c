@@ -1,9 +1,12 @@
 #include "step/islands.h"
 
+#include "geometry/distance.h"
 #include "model/motion.h"
 #include "step/events.h"
+#include "step/joints/loads.h"
 #include "step/move.h"
 #include "step/poses.h"
+#include "step/wake.h"
 
 static uint32_t leader_of(envelope *envelopes, uint32_t assembly) {
     while (envelopes[assembly].leader != assembly) {
@@ -31,6 +34,7 @@ static void open_envelope(step_context *step, uint32_t assembly) {
     space->leader = assembly;
     space->due = true;
     space->counts.work = 0;
+    space->strayed = 0;
     space->stray = false;
 }
 
@@ -44,18 +48,21 @@ static bool parted_by_faces(const envelope *a, vec3 half_a, const envelope *b, v
     return most(most(room.x, room.y), room.z) > margin;
 }
 
-/* Joins their islands if they may meet, and says whether it did. */
-static bool join_if_near(step_context *step, uint32_t first, uint32_t second) {
-    envelope *envelopes = step->envelopes;
-    const envelope *a = &envelopes[first];
-    const envelope *b = &envelopes[second];
-    uint32_t leader_a = leader_of(envelopes, first);
-    uint32_t leader_b = leader_of(envelopes, second);
+static bool may_touch(const step_context *step, uint32_t first, uint32_t second) {
+    const envelope *a = &step->envelopes[first];
+    const envelope *b = &step->envelopes[second];
     vec3 half_a = bounds_half(step->model->assemblies[first].box);
     vec3 half_b = bounds_half(step->model->assemblies[second].box);
     double margin = a->margin + b->margin;
-    if (leader_a == leader_b || parted_by_faces(a, half_a, b, half_b, margin) ||
-        parted_by_faces(b, half_b, a, half_a, margin)) {
+    return !parted_by_faces(a, half_a, b, half_b, margin) && !parted_by_faces(b, half_b, a, half_a, margin);
+}
+
+/* Joins their islands if they may meet, and says whether it did. */
+static bool join_if_near(step_context *step, uint32_t first, uint32_t second) {
+    envelope *envelopes = step->envelopes;
+    uint32_t leader_a = leader_of(envelopes, first);
+    uint32_t leader_b = leader_of(envelopes, second);
+    if (leader_a == leader_b || !may_touch(step, first, second)) {
         return false;
     }
     uint32_t leader = leader_a < leader_b ? leader_a : leader_b;
@@ -73,7 +80,7 @@ static range *due_island(const step_context *step, uint32_t assembly) {
 /* Lists the islands that are due, each with its assemblies in order. */
 static void list_islands(step_context *step) {
     step->islands->count = 0;
-    EACH_ENABLED(assembly, step) {
+    EACH_AWAKE(assembly, step) {
         uint32_t leader = leader_of(step->envelopes, assembly);
         step->envelopes[assembly].leader = leader;
         if (leader == assembly && step->envelopes[leader].due) {
@@ -89,49 +96,130 @@ static void list_islands(step_context *step) {
         first += step->islands->ranges[i].count;
         step->islands->ranges[i].count = 0;
     }
-    EACH_ENABLED(assembly, step) {
+    EACH_AWAKE(assembly, step) {
         range *members = due_island(step, assembly);
         if (members) {
             step->islands->members[members->first + members->count++] = assembly;
         }
     }
-    EACH_ENABLED(assembly, step) { step->envelopes[assembly].due = false; }
+    EACH_AWAKE(assembly, step) { step->envelopes[assembly].due = false; }
 }
 
 /* With `only_strays`, pairs that both kept within their margins are known to be apart. */
 static bool join_overlapping(step_context *step, bool only_strays) {
     box_index *index = &step->islands->envelopes;
-    for (uint32_t i = 0; i < step->enabled_count; i++) {
-        index->boxes[i] = step->envelopes[step->enabled[i]].box;
+    for (uint32_t i = 0; i < step->awake_count; i++) {
+        index->boxes[i] = step->envelopes[step->awake[i]].box;
     }
-    chi_index_update(index, step->enabled_count);
+    chi_index_update(index, step->awake_count);
     bool joined = false;
     uint32_t *found = step->workers[0].found_members;
-    for (uint32_t i = 0; i < step->enabled_count; i++) {
-        if (!only_strays || step->envelopes[step->enabled[i]].stray) {
+    for (uint32_t i = 0; i < step->awake_count; i++) {
+        if (!only_strays || step->envelopes[step->awake[i]].stray) {
             EACH_IN_RANGE(j, 0, index_search(index, &index->boxes[i], only_strays ? 0 : i + 1, found)) {
-                joined |= join_if_near(step, step->enabled[i], step->enabled[found[j]]);
+                joined |= join_if_near(step, step->awake[i], step->awake[found[j]]);
             }
         }
     }
     return joined;
 }
 
+/* m: a sleeper that is further from everything awake has no contact with it. */
+static double contact_reach(const chi_model *model) { return RELEASE_ERRORS * model->settings.linear_error; }
+
+/* A closer look, where it is cheap: a ball that spins on the spot need not keep its neighbours awake. */
+static bool may_reach(const step_context *step, uint32_t waker, uint32_t sleeper) {
+    enum { MOST_PAIRS = 4 };
+    const chi_model *model = step->model;
+    const model_assembly *a = &model->assemblies[waker];
+    const model_assembly *b = &model->assemblies[sleeper];
+    if (!a->one_outline || !b->one_outline || (uint64_t)a->parts.count * b->parts.count > MOST_PAIRS) {
+        return true;
+    }
+    const envelope *space = &step->envelopes[waker];
+    transform frames[] = {{space->axes, space->origin},
+                          {step->envelopes[sleeper].axes, step->envelopes[sleeper].origin}};
+    double reach = norm(space->travel) + most(space->strayed, contact_reach(model));
+    EACH_IN_RANGE(i, a->parts.first, a->solid_count + a->sensor_count) {
+        EACH_IN_RANGE(j, b->parts.first, b->solid_count + b->sensor_count) {
+            transform at[] = {transform_mul(&frames[0], &model->parts[i].local),
+                              transform_mul(&frames[1], &model->parts[j].local)};
+            gap nearest = chi_distance((solid){&model->parts[i].shape, &at[0]}, (solid){&model->parts[j].shape, &at[1]},
+                                       unit(sub(at[0].origin, at[1].origin)), reach);
+            if (nearest.separation <= reach) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* It joins in from the start of this substep, as if its island were to run again. */
+static void wake_now(step_context *step, uint32_t assembly) {
+    const model_assembly *plan = &step->model->assemblies[assembly];
+    chi_stir(step, assembly);
+    chi_state_copy_assembly(step->model, assembly, step->backup, step->state);
+    step->events->restarts[assembly] = step->events->counts[assembly];
+    double slept = (double)step->substep / step->model->settings.substeps;
+    EACH_IN_RANGE(link, plan->links.first, plan->reports_loads ? plan->links.count : 0) {
+        spatial *load = &step->balances[link].frame;
+        *load = spatial_add_scaled((spatial){ZERO, ZERO}, *load, slept);
+    }
+}
+
+/* Wakes the sleepers that the awake may reach, and then those that the woken may. True if it woke any.
+ *
+ * Before the islands run, that goes by straight lines. After it, those that left their lines are looked at again, and
+ * what they wake counts as a stray, since nothing is known yet of what it is apart from. */
+static bool wake_reached(step_context *step, bool after) {
+    if (!step->asleep_count) {
+        return false;
+    }
+    uint32_t *pending = step->islands->pending;
+    uint32_t count = 0;
+    EACH_AWAKE(assembly, step) {
+        pending[count] = assembly;
+        count +=
+            !after || step->envelopes[assembly].stray || step->envelopes[assembly].strayed > contact_reach(step->model);
+    }
+    bool woke = false;
+    while (count) {
+        uint32_t waker = pending[--count];
+        EACH_IN_RANGE(i, 0, chi_find_sleepers(step, &step->envelopes[waker].box)) {
+            uint32_t sleeper = step->sleepers->found[i];
+            open_envelope(step, sleeper);
+            if (may_touch(step, waker, sleeper) && may_reach(step, waker, sleeper)) {
+                wake_now(step, sleeper);
+                step->envelopes[sleeper].stray = after;
+                pending[count++] = sleeper;
+                woke = true;
+            }
+        }
+    }
+    if (woke) {
+        chi_list_awake(step);
+    }
+    return woke;
+}
+
 void chi_form_islands(step_context *step) {
-    EACH_ENABLED(assembly, step) { open_envelope(step, assembly); }
+    EACH_AWAKE(assembly, step) { open_envelope(step, assembly); }
+    wake_reached(step, false);
     join_overlapping(step, false);
     list_islands(step);
 }
 
 bool chi_merge_strays(step_context *step) {
     bool any_stray = false;
-    EACH_ENABLED(assembly, step) {
+    EACH_AWAKE(assembly, step) {
         envelope *space = &step->envelopes[assembly];
         space->stray |= space->strayed > space->margin;
         space->margin = space->strayed;
         any_stray |= space->stray;
     }
-    if (!any_stray || !join_overlapping(step, true)) {
+    bool woke = wake_reached(step, true);
+    bool joined = (any_stray || woke) && join_overlapping(step, true);
+    if (!joined && !woke) {
         return false;
     }
     list_islands(step);

@@ -13,10 +13,12 @@
 #include "step/joints/motors.h"
 #include "step/move.h"
 #include "step/poses.h"
+#include "step/sleep.h"
 #include "step/solver/block.h"
 #include "step/solver/difficulty.h"
 #include "step/solver/group.h"
 #include "step/solver/rows.h"
+#include "step/wake.h"
 
 static box_index *reserve_index(const chi_model *model, arena *memory, uint32_t capacity) {
     box_index *index = ARENA_NEW(memory, box_index, 1);
@@ -43,6 +45,12 @@ static part_index *reserve_part_indices(const chi_model *model, arena *memory) {
 static void reserve_roaming(const chi_model *model, arena *memory, roaming *tracked) {
     chi_index_reserve(&tracked->obstacles, memory, roaming_obstacle_count(model), model->avx2);
     chi_index_reserve(&tracked->magnets, memory, roaming_magnet_count(model), model->avx2);
+}
+
+static void reserve_sleepers(const chi_model *model, arena *memory, sleeper_list *list) {
+    chi_index_reserve(&list->index, memory, model->assembly_count, model->avx2);
+    list->assemblies = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
+    list->found = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
 }
 
 static void reserve_worker(const chi_model *model, arena *memory, worker *scratch) {
@@ -82,6 +90,7 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
 }
 
 static void reserve_islands(const chi_model *model, arena *memory, island_list *list) {
+    list->pending = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
     chi_index_reserve(&list->envelopes, memory, model->assembly_count, model->avx2);
     list->ranges = ARENA_NEW(memory, range, model->assembly_count);
     list->members = ARENA_NEW(memory, uint32_t, model->assembly_count);
@@ -97,7 +106,7 @@ static void reserve_events(const chi_model *model, arena *memory, event_log *log
 }
 
 static void reserve_records(const chi_model *model, arena *memory, step_context *step) {
-    step->enabled = ARENA_NEW(memory, uint32_t, model->assembly_count);
+    step->awake = ARENA_NEW(memory, uint32_t, model->assembly_count);
     step->envelopes = ARENA_NEW(memory, envelope, model->assembly_count);
     step->poses = ARENA_NEW(memory, assembly_pose, model->assembly_count);
     step->part_poses = ARENA_NEW(memory, part_pose, model->part_count);
@@ -109,6 +118,7 @@ static void reserve_records(const chi_model *model, arena *memory, step_context 
     step->link_moves = ARENA_NEW(memory, link_move, model->link_count);
     step->part_manifolds = ARENA_NEW(memory, uint32_t, model->part_count);
     step->part_indices = reserve_part_indices(model, memory);
+    step->tallies = ARENA_NEW(memory, rest_tally, model->assembly_count);
     step->hits = ARENA_NEW(memory, assembly_hits, model->assembly_count);
     step->groups = ARENA_NEW(memory, assembly_group, model->assembly_count);
     step->restraints = ARENA_RESERVE(memory, assembly_restraint, model->assembly_count);
@@ -122,6 +132,7 @@ void chi_reserve_scratch(step_context *step, arena *memory) {
     step->islands = ARENA_NEW(memory, island_list, 1);
     step->events = ARENA_NEW(memory, event_log, 1);
     step->roaming = ARENA_NEW(memory, roaming, 1);
+    step->sleepers = ARENA_NEW(memory, sleeper_list, 1);
     if (memory->failed) {
         return;
     }
@@ -131,5 +142,6 @@ void chi_reserve_scratch(step_context *step, arena *memory) {
     reserve_islands(step->model, memory, step->islands);
     reserve_events(step->model, memory, step->events);
     reserve_roaming(step->model, memory, step->roaming);
+    reserve_sleepers(step->model, memory, step->sleepers);
     reserve_records(step->model, memory, step);
 }

@@ -8,6 +8,7 @@
 #include "model/motion.h"
 #include "step/impulses.h"
 #include "step/poses.h"
+#include "step/wake.h"
 #include "world/query_index.h"
 #include "world/world.h"
 
@@ -56,6 +57,11 @@ static chi_status refuse_speed(chi_body_id body, chi_error *error) {
                     MAX_SPIN);
 }
 
+static bool is_same_root(const root_state *a, const root_state *b) {
+    return is_same_pose(root_pose(a), root_pose(b)) && vec3_is_zero(sub(a->velocity, b->velocity)) &&
+           vec3_is_zero(sub(a->spin, b->spin));
+}
+
 /* Stores `root` with this velocity of the body's centre of mass, which is what users see. The cap is on the whole
  * tree's, and a step can leave that a little above it. */
 static chi_status set_root(chi_world *world, chi_body_id body, root_state root, vec3 velocity, chi_error *error) {
@@ -65,7 +71,19 @@ static chi_status set_root(chi_world *world, chi_body_id body, root_state root, 
     if (norm(root.velocity) > most(MAX_SPEED, norm(stored->velocity))) {
         return refuse_speed(body, error);
     }
+    if (is_same_root(stored, &root)) {
+        return CHI_OK;
+    }
+    bool moved = !is_same_pose(root_pose(stored), root_pose(&root));
+    if (moved) {
+        chi_wake_around(&world->step, body.index);
+    }
     *stored = root;
+    if (plan->type == CHI_BODY_DYNAMIC) {
+        chi_wake(&world->step, plan->assembly);
+    } else if (moved) {
+        chi_wake_around(&world->step, body.index);
+    }
     return CHI_OK;
 }
 
@@ -100,7 +118,13 @@ chi_status chi_world_set_velocity(chi_world *world, chi_body_id root, chi_vec3 v
 chi_status chi_world_set_enabled(chi_world *world, chi_body_id root, bool enabled, chi_error *error) {
     USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_root(world, root, error));
+    if (world->state.enabled[root.index] == enabled) {
+        return CHI_OK;
+    }
+    /* One of these two calls finds it enabled. */
+    chi_wake_around(&world->step, root.index);
     world->state.enabled[root.index] = enabled;
+    chi_wake_around(&world->step, root.index);
     chi_note_moved_body(world, root.index);
     world->step.undisturbed = false;
     return CHI_OK;
@@ -112,6 +136,9 @@ chi_status chi_world_set_hinge(chi_world *world, chi_hinge_id hinge, double angl
     CHI_TRY(chi_check_range("the angle", angle, -MAX_ANGLE, MAX_ANGLE, error));
     CHI_TRY(chi_check_range("the speed", speed, -MAX_SPIN, MAX_SPIN, error));
     hinge_state *now = &world->state.hinges[world->model->hinges[hinge.index].link];
+    if (now->angle != angle || now->speed != speed) {
+        chi_wake(&world->step, world->model->hinges[hinge.index].assembly);
+    }
     now->angle = angle;
     now->speed = speed;
     chi_note_moved_body(world, world->model->links[world->model->hinges[hinge.index].link].body);
@@ -123,6 +150,10 @@ chi_status chi_world_set_motor(chi_world *world, chi_hinge_id hinge, chi_motor m
     CHI_TRY(check_hinge(world, hinge, error));
     CHI_TRY(chi_check_motor(&motor, error));
     hinge_state *now = &world->state.hinges[world->model->hinges[hinge.index].link];
+    if (now->motor.target != motor.target || now->motor.mode != motor.mode ||
+        now->motor.max_torque != motor.max_torque) {
+        chi_wake(&world->step, world->model->hinges[hinge.index].assembly);
+    }
     now->motor = motor;
     now->motor_torque = motor.mode == CHI_MOTOR_OFF ? 0 : now->motor_torque;
     return CHI_OK;
@@ -136,12 +167,15 @@ chi_status chi_world_apply_force(chi_world *world, chi_body_id body, chi_vec3 fo
     load_state sum = {add(load->force, force), add(load->torque, torque)};
     CHI_TRY(chi_check_vector("the force", sum.force, MAX_FORCE, error));
     CHI_TRY(chi_check_vector("the torque", sum.torque, MAX_FORCE, error));
+    if (!vec3_is_zero(force) || !vec3_is_zero(torque)) {
+        chi_wake(&world->step, world->model->bodies[body.index].assembly);
+    }
     *load = sum;
     world->state.has_loads = true;
     return CHI_OK;
 }
 
-uint32_t chi_apply_capped_impulse(chi_world *world, chi_body_id body, vec3 impulse, vec3 point) {
+static uint32_t add_impulse(chi_world *world, chi_body_id body, vec3 impulse, vec3 point) {
     const model_body *plan = &world->model->bodies[body.index];
     const model_assembly *assembly = &world->model->assemblies[plan->assembly];
     if (assembly->base != CHI_NONE) {
@@ -157,6 +191,17 @@ uint32_t chi_apply_capped_impulse(chi_world *world, chi_body_id body, vec3 impul
     return between.counts.caps;
 }
 
+static void wake_for_impulse(chi_world *world, chi_body_id body, vec3 impulse) {
+    if (!vec3_is_zero(impulse)) {
+        chi_wake(&world->step, world->model->bodies[body.index].assembly);
+    }
+}
+
+uint32_t chi_apply_capped_impulse(chi_world *world, chi_body_id body, vec3 impulse, vec3 point) {
+    wake_for_impulse(world, body, impulse);
+    return add_impulse(world, body, impulse, point);
+}
+
 chi_status chi_world_apply_impulse(chi_world *world, chi_body_id body, chi_vec3 impulse, chi_point point,
                                    chi_error *error) {
     USE_STANDARD_FLOAT_MODE();
@@ -165,10 +210,11 @@ chi_status chi_world_apply_impulse(chi_world *world, chi_body_id body, chi_vec3 
     CHI_TRY(chi_check_vector("the point", point, MAX_COORDINATE, error));
     uint32_t assembly = world->model->bodies[body.index].assembly;
     chi_state_copy_assembly(world->model, assembly, &world->spare, &world->state);
-    if (chi_apply_capped_impulse(world, body, impulse, point)) {
+    if (add_impulse(world, body, impulse, point)) {
         chi_state_copy_assembly(world->model, assembly, &world->state, &world->spare);
         world->step.undisturbed = false;
         return refuse_speed(body, error);
     }
+    wake_for_impulse(world, body, impulse);
     return CHI_OK;
 }

@@ -49,7 +49,8 @@ static chi_body_state read_body(const chi_world *world, uint32_t body) {
                             .rotation = pose.rotation,
                             .velocity = velocity,
                             .spin = link.spin,
-                            .enabled = body_is_enabled(world, body)};
+                            .enabled = body_is_enabled(world, body),
+                            .asleep = world->state.rests[plan->assembly].asleep};
 }
 
 chi_status chi_world_get_body(const chi_world *world, chi_body_id body, chi_body_state *state, chi_error *error) {

@@ -40,11 +40,6 @@ static bounds obstacle_bounds(const chi_world *world, const model_obstacle *obst
     return obstacle->mesh ? bounds_transform(&at, obstacle->box) : solid_bounds((solid){&obstacle->shape, &at});
 }
 
-static bool same_pose(chi_pose a, chi_pose b) {
-    return vec3_is_zero(sub(a.position, b.position)) && a.rotation.x == b.rotation.x && a.rotation.y == b.rotation.y &&
-           a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
-}
-
 /* Whether its boxes may have changed since the last call. */
 static bool take_pose(const chi_world *world, uint32_t assembly) {
     query_index *queries = world->queries;
@@ -52,7 +47,7 @@ static bool take_pose(const chi_world *world, uint32_t assembly) {
     chi_pose pose = root_pose(&world->state.roots[assembly]);
     bool was_known = queries->known[assembly];
     queries->known[assembly] = plan->one_outline && world->state.enabled[plan->tree];
-    bool same = was_known && queries->known[assembly] && same_pose(pose, queries->poses[assembly]);
+    bool same = was_known && queries->known[assembly] && is_same_pose(pose, queries->poses[assembly]);
     queries->poses[assembly] = pose;
     return !same;
 }

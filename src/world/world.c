@@ -60,7 +60,6 @@ const chi_model *chi_world_model(const chi_world *world) { return world ? world-
 uint64_t chi_world_frame(const chi_world *world) { return world ? world->state.frame : 0; }
 
 void chi_world_forget_steps(chi_world *world) {
-    chi_forget_output(&world->step);
-    world->step.undisturbed = false;
+    chi_forget_steps(&world->step);
     chi_outdate_queries(world);
 }

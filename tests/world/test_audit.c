@@ -32,7 +32,7 @@ static void planted_faults_are_named(void **unused) {
     island.member_count = 1;
     island.duration = island.left = island.move = substep_time(scene.model);
 
-    EXPECT_CAUGHT(chi_audit_islands, step, step->islands->count, 0, "every assembly that moves is in one island");
+    EXPECT_CAUGHT(chi_audit_islands, step, step->islands->count, 0, "every assembly that is awake is in one island");
     EXPECT_CAUGHT(chi_audit_poses, &island, step->state->roots[0].position.x, 1, "a part is where the state has it");
     EXPECT_CAUGHT(chi_audit_state, &island, step->state->roots[0].rotation.w, 2, "a rotation is a unit");
 

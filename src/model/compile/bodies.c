@@ -19,7 +19,8 @@ chi_status chi_compile_bodies(compilation *work) {
     const chi_builder *builder = work->builder;
     chi_model *model = work->model;
     model->bodies = ARENA_NEW(&model->memory, model_body, model->body_count);
-    if (!model->bodies || !start_chains(work, &work->colliders, model->collider_count) ||
+    model->kinematic_bodies = ARENA_RESERVE(&model->memory, uint32_t, model->body_count);
+    if (!model->bodies || !model->kinematic_bodies || !start_chains(work, &work->colliders, model->collider_count) ||
         !start_chains(work, &work->hinges, model->hinge_count)) {
         return chi_out_of_memory(work->error);
     }
@@ -41,6 +42,9 @@ chi_status chi_compile_bodies(compilation *work) {
                                         def->motion,
                                         BOUNDS_EMPTY,
                                         BOUNDS_EMPTY};
+        if (def->type == CHI_BODY_KINEMATIC) {
+            model->kinematic_bodies[model->kinematic_count++] = i;
+        }
     }
     return CHI_OK;
 }

@@ -17,6 +17,8 @@ static void start_from_initial(const chi_model *model, world_state *state) {
     memcpy(state->enabled, initial->enabled, model->body_count * sizeof *state->enabled);
     memcpy(state->roots, initial->roots, model->root_count * sizeof *state->roots);
     memcpy(state->hinges, initial->hinges, model->link_count * sizeof *state->hinges);
+    memset(state->rests, 0, model->assembly_count * sizeof *state->rests);
+    memset(state->held, 0, held_count(model) * sizeof *state->held);
     memset(state->counts, 0, model->assembly_count * sizeof *state->counts);
 }
 
@@ -44,6 +46,7 @@ static chi_status check_place(const chi_model *model, const table_cursor *entry,
     switch (entry->table) {
     case TABLE_WORLD:
     case TABLE_ROOTS:
+    case TABLE_RESTS:
         break;
     case TABLE_OVERLAPS:
     case TABLE_CONTACTS:

@@ -53,7 +53,8 @@ static void write_changed_rows(table_writer *out, const chi_model *model, const 
     const record_layout *layout = &chi_table_layouts[table];
     table_view now = chi_table_view(model, state, table);
     table_view initial = chi_table_view(model, &model->initial, table);
-    bool packed = now.stride == layout->size;
+    /* A rest's padding, if it differs, only costs the short cut. */
+    bool packed = now.stride == layout->size || table == TABLE_RESTS;
     if ((table == TABLE_LOADS && !state->has_loads) ||
         (packed && memcmp(now.records, initial.records, now.row_count * now.stride) == 0)) {
         return;

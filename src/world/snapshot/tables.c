@@ -70,6 +70,20 @@ static const record_field contact_fields[] = {
     SIGNED("contact.torque", contact_state, torque, SCALAR_FLOAT, 3, MAX_LOAD),
 };
 
+static const record_field rest_fields[] = {
+    SIGNED("rest.anchor.position", rest_state, anchor.position, SCALAR_DOUBLE, 3, LEEWAY *MAX_COORDINATE),
+    SIGNED("rest.anchor.rotation", rest_state, anchor.rotation, SCALAR_DOUBLE, 4, 2),
+    FIELD("rest.pace", rest_state, pace, SCALAR_FLOAT, 1, 0, MAX_SPEED),
+    FIELD("rest.last_pace", rest_state, last_pace, SCALAR_FLOAT, 1, 0, MAX_SPEED),
+    FIELD("rest.calm_frames", rest_state, calm_frames, SCALAR_U32, 1, 0, UINT32_MAX),
+    FIELD("asleep", rest_state, asleep, SCALAR_BOOL, 1, 0, 1),
+};
+
+static const record_field held_fields[] = {
+    SIGNED("held.force", load_state, force, SCALAR_DOUBLE, 3, HUGE_VALUE),
+    SIGNED("held.torque", load_state, torque, SCALAR_DOUBLE, 3, HUGE_VALUE),
+};
+
 static const record_field settings_fields[] = {
     SETTING(gravity, SCALAR_DOUBLE, 3),
     SETTING(substeps, SCALAR_U32, 1),
@@ -86,7 +100,8 @@ static const record_field settings_fields[] = {
 
 _Static_assert(sizeof(bool) == 1 && sizeof(chi_motor_mode) == 4, "a record is stored as it lies in memory");
 _Static_assert(sizeof(root_state) == 104 && sizeof(hinge_state) <= 48 && sizeof(load_state) == 48 &&
-                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && SETTINGS_SIZE == 76,
+                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && sizeof(rest_state) == 72 &&
+                   SETTINGS_SIZE == 76,
                "list the new field here, and give the formats that store it a new version");
 
 #define LAYOUT(fields, size) {fields, COUNT_OF(fields), size}
@@ -102,6 +117,8 @@ const record_layout chi_table_layouts[TABLE_COUNT] = {
     [TABLE_LOADS] = LAYOUT(load_fields, sizeof(load_state)),
     [TABLE_OVERLAPS] = LAYOUT(overlap_fields, sizeof(overlap_state)),
     [TABLE_CONTACTS] = LAYOUT(contact_fields, sizeof(contact_state)),
+    [TABLE_RESTS] = LAYOUT(rest_fields, offsetof(rest_state, asleep) + sizeof(bool)),
+    [TABLE_HELD] = LAYOUT(held_fields, sizeof(load_state)),
 };
 
 const record_layout chi_settings_layout = LAYOUT(settings_fields, SETTINGS_SIZE);
@@ -123,6 +140,10 @@ table_view chi_table_view(const chi_model *model, const world_state *state, tabl
         return VIEW(state->overlaps, model->assembly_count);
     case TABLE_CONTACTS:
         return VIEW(state->contacts, model->assembly_count);
+    case TABLE_RESTS:
+        return VIEW(state->rests, model->assembly_count);
+    case TABLE_HELD:
+        return VIEW(state->held, held_count(model));
     default:
         return VIEW(state->hinges, model->link_count);
     }
@@ -154,6 +175,7 @@ uint32_t chi_table_owner(const chi_model *model, table_id table, uint32_t row) {
         return root_owner(model, row);
     case TABLE_OVERLAPS:
     case TABLE_CONTACTS:
+    case TABLE_RESTS:
         return assembly_owner(model, row);
     default:
         return model->links[row].body;

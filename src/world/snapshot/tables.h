@@ -31,7 +31,7 @@ enum {
     SETTINGS_SIZE_1 = offsetof(chi_settings, work_budget) /* in version 1 of the formats, which end before it */
 };
 
-/* In the order in which they are stored. Contacts are last, as an upgrade does not read them. */
+/* In the order in which they are stored. An upgrade stops before the contacts, so all that it reads is awake. */
 typedef enum table_id {
     TABLE_WORLD,
     TABLE_ENABLED,
@@ -43,6 +43,8 @@ typedef enum table_id {
     TABLE_LOADS,
     TABLE_OVERLAPS,
     TABLE_CONTACTS,
+    TABLE_RESTS,
+    TABLE_HELD,
     TABLE_COUNT
 } table_id;
 
@@ -51,7 +53,7 @@ extern const record_layout chi_settings_layout;
 
 /* A row of these is an assembly, and holds as many records as it has slots in use. In any other
  * table a row is one record, which is stored only if it differs from the model's initial state. */
-static inline bool table_has_slots(table_id table) { return table >= TABLE_OVERLAPS; }
+static inline bool table_has_slots(table_id table) { return table == TABLE_OVERLAPS || table == TABLE_CONTACTS; }
 
 typedef struct table_view {
     uint8_t *records;

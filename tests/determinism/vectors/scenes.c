@@ -77,3 +77,9 @@ chi_status vector_wall_crash(vector_log *log, chi_error *error) {
 chi_status vector_every_feature(vector_log *log, chi_error *error) {
     return run_file(log, "tests/samples/scenes/version-1.json", 120, CHI_CCD_BOUNDED_SINK, error);
 }
+
+/* At the snapshot a stack, a crate and a servo's arm are asleep. Then a ball wakes the first, and a pusher the second.
+ */
+chi_status vector_sleepers(vector_log *log, chi_error *error) {
+    return run_file(log, "tests/samples/scenes/sleepers.json", 240, CHI_CCD_BOUNDED_SINK, error);
+}

@@ -1,0 +1,41 @@
+/* What sleeps, and how it is woken. A sleeper is in no island, and nothing reads or writes its state.
+ *
+ * To wake one assembly is enough: when islands are next formed it wakes those that it may reach, and they wake theirs.
+ *
+ * Reads the state. Writes its rests and held loads, the list of those awake, and the record below. */
+#ifndef CHI_STEP_WAKE_H
+#define CHI_STEP_WAKE_H
+
+#include "geometry/box_index.h"
+#include "step/context.h"
+
+/* How long the periods are that sleep.h watches an assembly for, and how long it has to be calm. */
+enum { PERIOD_FRAMES = 15, CALM_FRAMES = 3 * PERIOD_FRAMES };
+
+/* A cache: it holds every sleeper, and some that have woken since it was made. */
+typedef struct sleeper_list {
+    box_index index;
+    uint32_t *assemblies; /* by item */
+    uint32_t *found;
+    bool current;
+} sleeper_list;
+
+/* Lists the assemblies that are awake, sums their shares of the spare budget, and counts the sleepers. */
+void chi_list_awake(step_context *step);
+
+/* It also starts its way to sleep anew. It is not listed until the next call of the above. */
+void chi_wake(step_context *step, uint32_t assembly);
+
+/* For a sleeper that something has only come near. If nothing comes of that, one period is enough to sleep again. */
+void chi_stir(step_context *step, uint32_t assembly);
+
+/* Fills `step->sleepers->found` with the sleepers that a region is near, and returns how many there are. */
+uint32_t chi_find_sleepers(step_context *step, const bounds *region);
+
+/* Wakes all that a root body and its tree may hold up, attract or be sensed by, where they are now. */
+void chi_wake_around(step_context *step, uint32_t body);
+
+/* At the start of a frame: wakes all that the kinematic bodies which move in it may reach. True if there were any. */
+bool chi_wake_for_kinematics(step_context *step);
+
+#endif
