@@ -164,6 +164,9 @@ bool chi_sweep(const sweep *moving, double level, double until, vec3 hint, sweep
         if (state.now.time >= until) {
             return false;
         }
+        if (moving->work && *moving->work > moving->most_work) {
+            break;
+        }
         if (!state.exact && state.gap.separation < level) {
             measure(moving, &state);
         }

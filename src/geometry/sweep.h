@@ -20,8 +20,9 @@ typedef struct sweep {
     double max_acceleration;
     /* Whether that is as seen from b, or from the world. The first suits a large b that turns. */
     bool in_frame_of_b;
-    double tolerance; /* m, above GAP_PRECISION */
-    uint64_t *work;   /* if not NULL, it grows by about one for each 100 instructions */
+    double tolerance;   /* m, above GAP_PRECISION */
+    uint64_t *work;     /* if not NULL, it grows by about one for each 100 instructions */
+    uint64_t most_work; /* at which the search ends unsettled */
 } sweep;
 
 typedef struct sweep_hit {

@@ -38,6 +38,7 @@ static inline uint32_t spare_shares(const model_assembly *plan) {
     return plan->parts.count < MOST_SPARE_SHARES ? plan->parts.count : MOST_SPARE_SHARES;
 }
 
+/* For one substep. An island that runs again has what is left of its allowance, and a new reserve. */
 static inline void grant_work(step_island *island) {
     const chi_settings *settings = &island->model->settings;
     uint64_t own = 0;
@@ -49,6 +50,8 @@ static inline void grant_work(step_island *island) {
     uint64_t budget =
         own * settings->work_budget + SPARE_BUDGET * shares * settings->work_budget / island->step->spare_shares;
     island->allowance = budget / settings->substeps;
+    island->reserve_end = (island->work > island->allowance ? island->work : island->allowance) +
+                          (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }
 
 static inline uint64_t work_left(const step_island *island) {
@@ -57,8 +60,7 @@ static inline uint64_t work_left(const step_island *island) {
 
 /* That, with the reserve. */
 static inline uint64_t reserve_left(const step_island *island) {
-    uint64_t limit = island->allowance + (uint64_t)ASSEMBLY_RESERVE * island->member_count;
-    return limit > island->work ? limit - island->work : 0;
+    return island->reserve_end > island->work ? island->reserve_end - island->work : 0;
 }
 
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {
@@ -76,7 +78,7 @@ static inline bool ration_allows(const step_island *island, uint64_t work) {
 }
 
 /* A pass begins on the island's pairs. A pair's work counts against both of its assemblies. */
-static inline void open_pair_rations(const step_island *island) {
+static inline void clear_pair_work(const step_island *island) {
     EACH_MEMBER(assembly, island) { island->step->pair_work[assembly] = 0; }
 }
 
@@ -85,9 +87,10 @@ static inline void charge_pair(const step_island *island, uint32_t a, uint32_t b
     island->step->pair_work[b] += island->work - work_before;
 }
 
-/* Only when both are over their rations is a pair refused, so a costly body does not starve its neighbour. */
-static inline bool can_afford_pair(const step_island *island, uint32_t a, uint32_t b) {
+/* False only when both are over their rations, so that a costly body does not starve its neighbour. */
+static inline bool open_pair_ration(step_island *island, uint32_t a, uint32_t b) {
     const uint64_t *spent = island->step->pair_work;
+    open_ration(island, a);
     return work_left(island) || spent[a] <= ration(island, a) || spent[b] <= ration(island, b);
 }
 

@@ -104,9 +104,10 @@ typedef struct step_island {
     double move;                      /* s: the length of the move being tried */
 
     bool first_move;
-    bool coarse;              /* the move is to be made whole, whatever it hits: see coarse/coarse.h */
-    uint64_t work, allowance; /* done so far, and granted: see budget.h */
-    uint64_t ration_end;      /* for the assembly that a pass is at */
+    bool coarse;                     /* the move is to be made whole, whatever it hits: see coarse/coarse.h */
+    uint64_t work;                   /* done so far */
+    uint64_t allowance, reserve_end; /* what that may reach: see budget.h */
+    uint64_t ration_end;             /* for the assembly that a pass is at */
     step_counts counts;
 } step_island;
 

@@ -23,27 +23,29 @@
 
 /* That an island keeps in hand for its coarse move. */
 enum { RESERVED_PASSES = 1 };
+/* A whole pass costs about this many times what its collision does. */
+enum { GUESSED_PASSES = 3 };
 
 /* The time left, in equal moves that each turn no outline too far. */
 static double longest_move(const step_island *island, double time) {
-    if (island->coarse) {
-        return time;
-    }
+
     double fastest = 0;
     EACH_MEMBER(assembly, island) { fastest = most(fastest, chi_fastest_turn_rate(island, assembly)); }
     double moves = fastest * time / MOVE_ROTATION;
     return moves <= 1 ? time : time / (chi_floor(moves) + 1);
 }
 
-static void find_velocities(step_island *island) {
+static void find_contacts(step_island *island) {
     chi_collide(island);
     VALIDATE(chi_audit_manifolds, island);
     island->move = longest_move(island, island->left);
     chi_look_ahead(island);
+}
+
+static void find_velocities(step_island *island) {
     chi_solve(island);
     VALIDATE(chi_audit_solution, island);
     EACH_MEMBER(assembly, island) { chi_remember_contacts(island, assembly); }
-    island->move = longest_move(island, island->move);
     island->first_move = false;
 }
 
@@ -86,38 +88,62 @@ static void correct_cut_fall(step_island *island, uint32_t assembly, double time
     *velocity = add_scaled(*velocity, then, work / (norm_squared(then) + work + 1e-30));
 }
 
-/* Makes as much of the next move as is safe. Returns the chi_cap bit for which the rest has to be coarse, or 0. */
-static uint32_t move_exactly(step_island *island, uint32_t *hits) {
-    uint64_t work_before = island->work;
+/* For contacts that have been found. All the time that is left goes in one move. */
+static void move_coarsely(step_island *island, chi_cap cause) {
+    island->counts.caps |= (uint32_t)cause;
+    island->coarse = true;
+    EACH_MEMBER(assembly, island) { island->step->groups[assembly].unsolved |= island->move < island->left; }
+    island->move = island->left;
     find_velocities(island);
+    chi_find_coarse_move(island);
+    advance(island);
+    island->coarse = false;
+}
+
+/* Whether there is work left for this many more passes like the one that began at `work_before`. If there is not, there
+ * is no use in making some of them: the coarse move gets further with the same work. */
+static bool can_repeat(const step_island *island, uint64_t work_before, double passes) {
+    return (double)work_left(island) > passes * (double)(island->work - work_before);
+}
+
+static double sweep_move(step_island *island) {
     EACH_MEMBER(assembly, island) { chi_plan_move(island, assembly); }
     predict_poses(island);
     VALIDATE(chi_audit_moves, island);
     double first = chi_find_hits(island);
     VALIDATE(chi_audit_hits, island);
-    /* If it cannot pay for all the moves that its turning asks for, there is no use in making some. */
-    double passes = island->left / island->move + RESERVED_PASSES;
-    uint32_t cap = (double)work_left(island) < passes * (double)(island->work - work_before) ? CHI_CAP_WORK_BUDGET : 0;
+    return first;
+}
+
+/* Makes as much of the next move as is safe, or the rest of the substep coarsely. `hits` counts those of the substep.
+ */
+static void make_move(step_island *island, uint32_t *hits) {
+    uint64_t work_before = island->work;
+    find_contacts(island);
+    if (!can_repeat(island, work_before, GUESSED_PASSES * island->left / island->move)) {
+        move_coarsely(island, CHI_CAP_WORK_BUDGET);
+        return;
+    }
+    find_velocities(island);
+    island->move = longest_move(island, island->move);
+    double first = sweep_move(island);
+    bool was_cut = first <= island->move;
+    double passes = island->left / island->move - 1 + (was_cut ? chi_count_hits(island) : 0);
+    bool affordable = passes == 0 || can_repeat(island, work_before, passes);
     /* Velocities were solved for this move alone, unless it was to be the last. */
     EACH_MEMBER(assembly, island) { island->step->groups[assembly].unsolved = island->move < island->left; }
-    if (first <= island->move) {
+    if (!affordable || (was_cut && (++*hits > island->model->settings.ccd_budget || chi_confirm_hits(island, first)))) {
+        chi_reopen_manifolds(island);
+        move_coarsely(island, affordable ? CHI_CAP_CCD_BUDGET : CHI_CAP_WORK_BUDGET);
+        return;
+    }
+    if (was_cut) {
         island->counts.hits++;
-        cap |= ++*hits >= island->model->settings.ccd_budget ? CHI_CAP_CCD_BUDGET : 0U;
-        cap |= chi_confirm_hits(island, first) ? CHI_CAP_CCD_BUDGET : 0U;
         EACH_MEMBER(assembly, island) { correct_cut_fall(island, assembly, first); }
         island->move = first;
         predict_poses(island);
     }
     advance(island);
-    return cap;
-}
-
-static void move_coarsely(step_island *island) {
-    island->coarse = true;
-    find_velocities(island);
-    chi_find_coarse_move(island);
-    advance(island);
-    island->coarse = false;
 }
 
 static void run_substep(step_island *island) {
@@ -133,13 +159,8 @@ static void run_substep(step_island *island) {
     }
     VALIDATE(chi_audit_poses, island);
     island->first_move = true;
-    uint32_t cap = work_left(island) ? 0 : CHI_CAP_WORK_BUDGET;
-    for (uint32_t hits = 0; island->left > 0 && !cap;) {
-        cap = move_exactly(island, &hits);
-    }
-    if (island->left > 0) {
-        island->counts.caps |= cap;
-        move_coarsely(island);
+    for (uint32_t hits = 0; island->left > 0;) {
+        make_move(island, &hits);
     }
     EACH_MEMBER(assembly, island) { chi_close_balance(island, assembly); }
 }
@@ -169,7 +190,7 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
     island.members = step->islands->members + members.first;
     index_forget(scratch->member_index);
     island.member_count = members.count;
-    grant_work(&island);
+
     uint32_t substeps = island.model->settings.substeps;
     EACH_MEMBER(assembly, &island) {
         const model_assembly *plan = &island.model->assemblies[assembly];
@@ -188,6 +209,7 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
         substeps = plan->least_substeps > substeps ? plan->least_substeps : substeps;
     }
     uint32_t divisions = (substeps - 1) / island.model->settings.substeps + 1;
+    grant_work(&island);
     run_divisions(&island, divisions);
     island.counts.work = island.work;
     island.step->envelopes[island.members[0]].counts = island.counts;

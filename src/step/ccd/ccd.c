@@ -218,23 +218,25 @@ static bool find_pair_hit(step_island *island, double until, hit *found) {
     return chi_sweep_by_policy(&island->model->settings, &pair, until, found);
 }
 
-static void sweep_pair(step_island *island, uint32_t part, uint32_t other) {
+static bool sweep_pair(step_island *island, uint32_t part, uint32_t other) {
     uint32_t a = island->model->parts[part].assembly;
     uint32_t b = island->model->parts[other].assembly;
     if (island->coarse && ignore_each_other(island, a, b)) {
-        return;
+        return false;
     }
     hit *earliest[2] = {&island->step->hits[a].earliest, &island->step->hits[b].earliest};
     double until = least(most(earliest[0]->time, earliest[1]->time), island->move);
     hit found = {.part = part, .target = {CHI_NONE, other}};
     uint64_t before = island->work;
     island->work += TARGET_WORK;
-    if (!can_afford_pair(island, a, b) || find_pair_hit(island, until, &found)) {
+    bool affordable = open_pair_ration(island, a, b);
+    if (!affordable || find_pair_hit(island, until, &found)) {
         for (int i = 0; i < 2; i++) {
             *earliest[i] = found.time < earliest[i]->time ? found : *earliest[i];
         }
     }
     charge_pair(island, a, b, before);
+    return affordable;
 }
 
 /* False if the work has run out. */
@@ -279,9 +281,18 @@ static void sweep_assembly(step_island *island, uint32_t assembly) {
 
 double chi_find_hits(step_island *island) {
     EACH_MEMBER(assembly, island) { sweep_assembly(island, assembly); }
-    open_pair_rations(island);
+    clear_pair_work(island);
     chi_visit_pairs(island, PAIRS_SWEPT, sweep_pair);
     double first = HUGE_VALUE;
     EACH_MEMBER(assembly, island) { first = least(first, island->step->hits[assembly].earliest.time); }
     return first;
+}
+
+uint32_t chi_count_hits(const step_island *island) {
+    uint32_t count = 0;
+    EACH_MEMBER(assembly, island) {
+        const assembly_hits *hits = &island->step->hits[assembly];
+        count += was_hit(hits) && !is_copy(island, assembly, &hits->earliest);
+    }
+    return count;
 }

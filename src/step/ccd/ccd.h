@@ -9,4 +9,7 @@
 /* Sweeps the move whose end is posed. Returns the time of the first hit, or HUGE_VALUE. */
 double chi_find_hits(step_island *island);
 
+/* How many different hits are the earliest of some assembly. */
+uint32_t chi_count_hits(const step_island *island);
+
 #endif

@@ -39,7 +39,8 @@ sweep chi_sweep_of_obstacle(const part_context *part, const neighbour *obstacle,
                     island->step->part_moves[part->part].max_acceleration,
                     false,
                     0,
-                    &island->work};
+                    &island->work,
+                    island->ration_end};
     result.tolerance = sweep_tolerance(island, result.a.shape);
     if (obstacle->moving) {
         result.b = (mover){shape, &obstacle->start, &obstacle->end, neighbour_at, obstacle};
@@ -52,7 +53,7 @@ sweep chi_sweep_of_obstacle(const part_context *part, const neighbour *obstacle,
 sweep chi_sweep_of_parts(const part_context *a, const part_context *b) {
     step_island *island = a->island;
     const model_part *other = &island->model->parts[b->part];
-    sweep result = {part_mover(a), part_mover(b), island->move, 0, false, 0, &island->work};
+    sweep result = {part_mover(a), part_mover(b), island->move, 0, false, 0, &island->work, island->ration_end};
     result.tolerance = sweep_tolerance(island, result.a.shape);
     /* The frame of a round body may spin far faster than its outline does. */
     result.in_frame_of_b = other->carrier == 0 && island->model->assemblies[other->assembly].symmetry == SYMMETRY_NONE;

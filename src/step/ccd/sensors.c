@@ -72,11 +72,12 @@ static void sense(step_island *island, uint32_t part, uint32_t sensor, const swe
     }
 }
 
-static void sense_pair(step_island *island, uint32_t part, uint32_t sensor) {
+static bool sense_pair(step_island *island, uint32_t part, uint32_t sensor) {
     part_context a = {island, part};
     part_context b = {island, sensor};
     sweep moving = chi_sweep_of_parts(&a, &b);
     sense(island, part, island->model->parts[sensor].collider, &moving);
+    return true;
 }
 
 static void sense_parts(step_island *island, range parts, const bounds *swept) {
@@ -121,6 +122,7 @@ void chi_drop_stale_overlaps(step_island *island, uint32_t assembly) {
 }
 
 void chi_sense(step_island *island) {
+    island->ration_end = UINT64_MAX;
     EACH_MEMBER(assembly, island) { sense_obstacles(island, assembly); }
     chi_visit_pairs(island, PAIRS_SENSED, sense_pair);
     EACH_MEMBER(assembly, island) { chi_drop_stale_overlaps(island, assembly); }

@@ -60,13 +60,15 @@ static void measure_pair(step_island *island, uint32_t part, uint32_t other) {
 }
 
 /* A pair that cannot be afforded is left to the sweep. */
-static void collide_pair(step_island *island, uint32_t part, uint32_t other) {
+static bool collide_pair(step_island *island, uint32_t part, uint32_t other) {
     const model_part *parts = island->model->parts;
     uint64_t before = island->work++;
-    if (can_afford_pair(island, parts[part].assembly, parts[other].assembly)) {
-        measure_pair(island, part, other);
-        charge_pair(island, parts[part].assembly, parts[other].assembly, before);
+    if (!open_pair_ration(island, parts[part].assembly, parts[other].assembly)) {
+        return false;
     }
+    measure_pair(island, part, other);
+    charge_pair(island, parts[part].assembly, parts[other].assembly, before);
+    return true;
 }
 
 static void collide_confirmed_pair(step_island *island, const hit *confirmed) {
@@ -131,7 +133,7 @@ void chi_collide(step_island *island) {
     chi_clear_manifolds(island);
     EACH_MEMBER(assembly, island) { collide_assembly(island, assembly); }
     island->obstacle_manifold_count = island->manifold_count;
-    open_pair_rations(island);
+    clear_pair_work(island);
     chi_visit_pairs(island, PAIRS_NEAR, collide_pair);
     EACH_MEMBER(assembly, island) {
         const assembly_hits *hits = &island->step->hits[assembly];

@@ -11,7 +11,7 @@ typedef struct pair_search {
     step_island *island;
     pairing kind;
     double reach;
-    void (*visit)(step_island *island, uint32_t part, uint32_t other);
+    pair_visitor *visit;
 } pair_search;
 
 static const bounds *searched_box(const pair_search *search, uint32_t assembly) {
@@ -41,14 +41,15 @@ static bounds whole_box(const pair_search *search, uint32_t assembly, vec3 trave
     return bounds_grow(bounds_union(pose->box[pose->now], end), search->island->step->moves[assembly].sag);
 }
 
-static void visit_parts(const pair_search *search, uint32_t a, uint32_t b) {
+static bool visit_parts(const pair_search *search, uint32_t a, uint32_t b) {
     const model_part *parts = search->island->model->parts;
     if (may_meet(search->island->model, parts[a].collider, parts[b].collider)) {
         double size_a = parts[a].shape.circumradius;
         double size_b = parts[b].shape.circumradius;
         bool in_order = search->kind == PAIRS_SENSED || size_a < size_b || (size_a == size_b && a < b);
-        search->visit(search->island, in_order ? a : b, in_order ? b : a);
+        return search->visit(search->island, in_order ? a : b, in_order ? b : a);
     }
+    return true;
 }
 
 static vec3 travel_of(const pair_search *search, uint32_t assembly) {
@@ -103,7 +104,9 @@ static void seek_parts(const pair_search *search, uint32_t first, bool sensors, 
         island->work += BOX_WORK + OVERLAP_WORK * count;
         for (uint32_t j = 0; j < count && found[j] < wanted.first + wanted.count; j++) {
             uint32_t other = b->parts.first + found[j];
-            visit_parts(search, sensors ? other : part, sensors ? part : other);
+            if (!visit_parts(search, sensors ? other : part, sensors ? part : other)) {
+                return;
+            }
         }
     }
 }
@@ -126,8 +129,7 @@ static void visit_assemblies(const pair_search *search, uint32_t first, uint32_t
     }
 }
 
-void chi_visit_pairs(step_island *island, pairing kind,
-                     void (*visit)(step_island *island, uint32_t part, uint32_t other)) {
+void chi_visit_pairs(step_island *island, pairing kind, pair_visitor *visit) {
     const chi_model *model = island->model;
     pair_search search = {island, kind, kind == PAIRS_NEAR ? model->settings.prediction_distance : 0, visit};
     EACH_MEMBER(assembly, island) {

@@ -18,9 +18,11 @@ typedef enum pairing {
     PAIRS_SENSED /* a solid part, and then a sensor, that may meet in the move */
 } pairing;
 
+/* False to pass over the rest of the pairs of those two assemblies. */
+typedef bool pair_visitor(step_island *island, uint32_t part, uint32_t other);
+
 /* Visits each such pair of the island's parts once, in the order of the members and of their parts.
  * Of two solid ones, the smaller comes first. */
-void chi_visit_pairs(step_island *island, pairing kind,
-                     void (*visit)(step_island *island, uint32_t part, uint32_t other));
+void chi_visit_pairs(step_island *island, pairing kind, pair_visitor *visit);
 
 #endif

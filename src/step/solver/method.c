@@ -11,6 +11,8 @@ enum { VISIT_WORK = 3, SEGMENT_WORK = 1, PLAN_WORK = 4 };
 /* The work that a direct solve may always take: for each block and link, about three steps of Newton's method. For each
  * assembly, enough to finish a stack's or a landing's, so that no body falls through a lighter one for want of work. */
 enum { ASSURED_WORK = 150, ASSURED_ASSEMBLY_WORK = 3000 };
+/* And the iterations that Gauss-Seidel may. Either takes up to half of the island's reserve as well. */
+enum { ASSURED_ITERATIONS = 4 };
 
 /* It is not begun unless it can afford about eight factors: this much work for each of their products of tiles. */
 enum { WORK_PER_PRODUCT = 56 };
@@ -44,11 +46,14 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
 
 static solve_result iterate(const row_set *set, solve_goal goal, solution *found) {
     step_island *island = set->island;
-    solve_result result = goal == GOAL_PUSH ? CALL_KERNEL(island->model->avx2, chi_solve_push, &found->task)
-                                            : CALL_KERNEL(island->model->avx2, chi_solve_velocities, &found->task);
+    uint64_t pass = VISIT_WORK * set->block_count + SEGMENT_WORK * set->segment_count;
+    uint64_t affordable = ASSURED_ITERATIONS + reserve_left(island) / (2 * pass);
+    problem task = found->task;
+    task.most_iterations = affordable < task.most_iterations ? (uint32_t)affordable : task.most_iterations;
+    solve_result result = goal == GOAL_PUSH ? CALL_KERNEL(island->model->avx2, chi_solve_push, &task)
+                                            : CALL_KERNEL(island->model->avx2, chi_solve_velocities, &task);
     island->counts.iterations += result.iterations;
-    island->work +=
-        (result.iterations + 1) * (uint64_t)(VISIT_WORK * set->block_count + SEGMENT_WORK * set->segment_count);
+    island->work += (result.iterations + 1) * pass;
     found->direct = false;
     return result;
 }

@@ -22,7 +22,7 @@
 
 /* One bounce can start another at the same instant: a ball takes 36 to come out of a groove of 5 degrees. Some never
  * end (inelastic collapse), and those that are left are solved without restitution. */
-enum { MOST_IMPACTS = 48, RATIONED_IMPACTS = 2 };
+enum { MOST_IMPACTS = 48, RATIONED_IMPACTS = 1 };
 /* Tries at an impact that adds no energy, before it is solved without restitution. */
 enum { REBOUND_ATTEMPTS = 3 };
 
@@ -272,7 +272,7 @@ static void solve_group(step_island *island, uint32_t leader) {
     solve.leader = leader;
     solve.deep = chi_is_deep(island, leader);
     build_rows(&solve, island, false, 0);
-    for (uint32_t i = 0; solve.set.wants_impact && i < (work_left(island) ? MOST_IMPACTS : RATIONED_IMPACTS); i++) {
+    for (uint32_t i = 0; solve.set.wants_impact && i < (reserve_left(island) ? MOST_IMPACTS : RATIONED_IMPACTS); i++) {
         bounce(&solve, island);
         build_rows(&solve, island, false, 0);
     }
