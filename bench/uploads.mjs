@@ -51,7 +51,7 @@ const CARS = {
 // A mesh is a flat list of its triangles' corners.
 const quad = (a, b, c, d) => [a, b, c, a, c, d];
 
-function box(half) {
+export function box(half) {
   const at = (i) => half.map((size, axis) => ((i >> axis) & 1 ? size : -size));
   return [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]].flatMap((face) => quad(...face.map(at)));
 }

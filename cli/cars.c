@@ -31,10 +31,27 @@ static chi_car *load_car(const car_arguments *arguments, const char *name) {
     return car;
 }
 
+static chi_car *admit_car(const car_arguments *arguments, const char *name) {
+    chi_car *car = load_car(arguments, name);
+    chi_error error;
+    if (car && chi_car_check_limits(car, &arguments->limits, &error) != CHI_OK) {
+        cli_refuse_file(name, &error);
+        chi_car_destroy(car);
+        return NULL;
+    }
+    return car;
+}
+
 bool cli_load_cars(const car_arguments *arguments, car_list *cars) {
     *cars = (car_list){0};
+    if (arguments->names.count == 0) {
+        chi_car *reference = admit_car(arguments, "reference");
+        bool admitted = reference != NULL;
+        chi_car_destroy(reference);
+        return admitted;
+    }
     for (; cars->count < arguments->names.count; cars->count++) {
-        cars->items[cars->count] = load_car(arguments, arguments->names.items[cars->count]);
+        cars->items[cars->count] = admit_car(arguments, arguments->names.items[cars->count]);
         if (!cars->items[cars->count]) {
             return false;
         }

@@ -9,7 +9,7 @@
 
 enum { EXIT_OK = 0, EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 
-enum { MOST_REPEATS = 1024, MOST_OPTIONS = 32 };
+enum { MOST_REPEATS = 1024, MOST_OPTIONS = 48 };
 
 typedef struct text_list {
     const char *items[MOST_REPEATS];

@@ -22,7 +22,8 @@ static void print_json(const chi_car_info *info) {
     cli_report_count(&out, "projectiles", info->projectile_count);
     cli_report_count(&out, "colliders", info->collider_count);
     cli_report_count(&out, "enclosed", info->enclosed_count);
-    cli_report_object(&out, "bounds");
+    cli_report_number(&out, "cost", info->cost);
+ cli_report_object(&out, "bounds");
     cli_report_vector(&out, "min", info->min);
     cli_report_vector(&out, "max", info->max);
     cli_report_end(&out);
@@ -38,6 +39,7 @@ static void print_table(const chi_car_info *info) {
     printf("blades       %u\n", info->blade_count);
     printf("projectiles  %u\n", info->projectile_count);
     printf("shapes       %u solid, %u of mass alone\n", info->collider_count, info->enclosed_count);
+ printf("cost         %.1f ordinary cars\n", info->cost);
 }
 
 static int run(const void *given) {
@@ -59,10 +61,11 @@ static const option_def OPTIONS[] = {
     {"CAR", NULL, "a .json, .glb or .gltf file, or a built-in name", OPTION_TEXT, AT(name), .required = true},
     {"--tags", "FILE", "tags by node name, for glTF", OPTION_TEXT, AT(car.tags)},
     {"--scale", "K", "scale glTF", OPTION_NUMBER, AT(car.scale), .least = 1e-6, .most = 1e6},
-    {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
+    CAR_LIMIT_OPTIONS(inspection),
+ {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
 };
 
-static const inspection DEFAULTS = {0};
+static const inspection DEFAULTS = {.car = NO_CAR_ARGUMENTS};
 
 const command cli_car_command = {
     .name = "car",

@@ -254,7 +254,7 @@ static const option_def OPTIONS[] = {
 };
 
 static const meeting_arguments DEFAULTS = {.race = {.cars = CHI_MAX_CARS, .laps = CHI_NONE, .speed = DEFAULT_SPEED},
-                                           .settings = NO_SETTING_ARGUMENTS,
+                                           .car = NO_CAR_ARGUMENTS, .settings = NO_SETTING_ARGUMENTS,
                                            .frames = CHI_NONE,
                                            .threads = 1};
 

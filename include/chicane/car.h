@@ -28,14 +28,32 @@ typedef struct chi_car_info {
     double mass;        /* kg, without projectiles */
     chi_point min, max; /* the bounds of all that collides, at any angle of the hinges */
     uint32_t wheel_count;
-    uint32_t round_wheel_count; /* those that touch the road with cylinders and spheres alone */
+    uint32_t round_wheel_count; /* those of cylinders and spheres alone, with their shapes and mass centred on the axle */
     uint32_t roller_count, blade_count, projectile_count;
     uint32_t collider_count;
     uint32_t enclosed_count; /* shapes that add mass and touch nothing; they are not among the colliders */
-    uint64_t reserved[4];
+    double cost; /* an estimate of its share of a frame's work, in ordinary cars; a later release may refine it */
+ uint64_t reserved[3];
 } chi_car_info;
 
 CHI_API chi_car_info chi_car_get_info(const chi_car *car);
+
+/* What a host allows of a car. Start from chi_default_car_limits. A limit of 0 is a real one. */
+typedef struct chi_car_limits {
+    double max_length, max_width, max_height; /* m, of the bounds in chi_car_info; a projectile must fit them too */
+    double max_mass;                          /* kg, with all its projectiles */
+    double max_blade_speed;                   /* rad/s, in either direction */
+    double max_projectile_speed;              /* m/s, from the muzzle */
+    double max_cost;                          /* in ordinary cars, as in chi_car_info */
+    uint64_t reserved[8];
+} chi_car_limits;
+
+/* Every car is within these. */
+CHI_API chi_car_limits chi_default_car_limits(void);
+
+/* A car that is past a limit is a CHI_ERROR_LIMIT, whose message names the part, the figure, the limit and the remedy.
+ * Nothing else applies the limits, so check each car before it goes into a race. */
+CHI_API chi_status chi_car_check_limits(const chi_car *car, const chi_car_limits *limits, chi_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
-import type * as abi from './generated/abi.js';
-import type { Native } from './native/link.js';
+import * as abi from './generated/abi.js';
+import type { Native, Options } from './native/link.js';
 import type { Pointer } from './native/memory.js';
 import { Handle, Resource } from './resource.js';
 import type { BakeOptions } from './track.js';
@@ -18,5 +18,13 @@ export class Car extends Resource {
     super('car', new Handle(native, address, native.c.carDestroy));
     this.info = native.c.carGetInfo(address);
     this.warnings = warnings;
+  }
+
+  /** Throws an error with the code `limit`, which names the part, if the car is past one of these. Those left out do not apply. */
+  checkLimits(limits: Options<abi.CarLimits>): void {
+    const { native } = this;
+    native.memory.scoped(() => {
+      native.c.carCheckLimits(this.address, native.define(abi.CarLimits, native.c.defaultCarLimits(), limits, 'limits'));
+    });
   }
 }

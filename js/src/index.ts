@@ -3,7 +3,7 @@ export { ChicaneError } from './error.js';
 export { FRAMES_PER_SECOND, MAX_CARS } from './generated/abi.js';
 export { join } from './net/client.js';
 export { RefusalError } from './net/link.js';
-export { FIRE_BLADE, FIRE_LAUNCHER } from './race.js';
+export { FIRE_BLADE, FIRE_LAUNCHER, RESPAWN_CAUSES } from './race.js';
 export { NONE } from './simulation.js';
 export { POSE_STRIDE, VELOCITY_STRIDE } from './world.js';
 
@@ -37,6 +37,7 @@ export type {
   BodyType,
   Cap,
   CarInfo,
+  CarLimits,
   CarState,
   CcdPolicy,
   ColliderId,
@@ -63,6 +64,7 @@ export type {
   RaceEventType,
   RaceInfo,
   RecordingEnd,
+  RespawnCause,
   Settings,
   StageCar,
   Standing,

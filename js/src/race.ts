@@ -26,6 +26,9 @@ export type Input = Partial<abi.Input>;
 export const FIRE_LAUNCHER = abi.Fire.values.launcher;
 export const FIRE_BLADE = abi.Fire.values.blade;
 
+/** By the `index` of a `respawn` event. */
+export const RESPAWN_CAUSES = Object.keys(abi.RespawnCause.values) as readonly abi.RespawnCause[];
+
 export interface RaceOutput {
   physics: StepOutput;
   events: abi.RaceEvent[];

@@ -4,8 +4,9 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
-import { FIRE_BLADE, FIRE_LAUNCHER, NONE, POSE_STRIDE, load } from 'chicane';
+import { FIRE_BLADE, FIRE_LAUNCHER, NONE, POSE_STRIDE, RESPAWN_CAUSES, load } from 'chicane';
 
+import { UPLOADS } from '../../bench/uploads.mjs';
 import { BALL, near, range, refuses, root, trackSource, vec, worldOf } from './support.mjs';
 
 const chicane = await load();
@@ -19,6 +20,34 @@ test('bake and admit agree, and an edited file is refused', () => {
   assert.deepEqual([bytes, trackSource('works')].map((file) => chicane.identify(file)), ['baked-track', 'other']);
   refuses(() => chicane.admit(bytes, chicane.computeCid(new Uint8Array())), 'mismatch');
   refuses(() => chicane.bake(new TextEncoder().encode('not a model')), 'format');
+});
+
+test('a host sets limits on a car, whose cost and warnings it can read', () => {
+  const car = chicane.readCar(UPLOADS['car-fast-blade.json']());
+  assert.match(car.warnings.join(), /blade 1 .*3000 rad\/s/);
+  assert.equal(chicane.builtinCar('standard').info.cost, 1);
+  car.checkLimits({});
+  car.checkLimits({ maxBladeSpeed: 3000, maxCost: car.info.cost, maxMass: Infinity });
+  refuses(() => car.checkLimits({ maxBladeSpeed: 500 }), 'limit', /blade 1 .*3000 rad\/s, and the limit is 500/);
+  refuses(() => car.checkLimits({ maxWeight: 1 }), 'argument', /maxWeight/);
+});
+
+test('a crush is an event and a cap, and the respawn crosses the wire', () => {
+  const gate = chicane.bake(UPLOADS['track-gate.glb']());
+  assert.match(gate.warnings.join(), /will crush/);
+  const stage = chicane.createStage({ track: gate, cars: range(8).map(() => chicane.builtinCar('standard')), seed: 1 });
+  const race = stage.createRace();
+  let output;
+  do {
+    assert.ok(race.frame < 300);
+    output = race.step(range(8).map(() => GO));
+  } while (!output.physics.caps.includes('crush'));
+  assert.ok(output.physics.events.some(({ type }) => type === 'crushed'));
+
+  const [sent, received] = [stage.createRenderFrame(), stage.createRenderFrame()];
+  sent.capture(race, output.events);
+  stage.createDecoder().decode(stage.createEncoder().encode(sent).bytes, received);
+  assert.ok(received.events.some(({ type, index }) => type === 'respawn' && RESPAWN_CAUSES[index] === 'crushed'));
 });
 
 test('a bake takes options, and reports progress and warnings', () => {

@@ -5,6 +5,7 @@
 #include "base/trigonometry.h"
 #include "base/utf8.h"
 #include "model/builder.h"
+#include "model/model.h"
 #include "race/rig.h"
 
 #include <string.h>
@@ -93,6 +94,20 @@ static vec3 first_body_centre(const chi_builder *builder) {
     return mul(moment, 1 / mass);
 }
 
+/* Whether a part is round is the model's to say, so that no report can differ from the step. */
+static chi_status classify_parts(chi_car *car, chi_builder *builder, chi_error *error) {
+    chi_error refusal;
+    chi_model *model = chi_builder_build(builder, &refusal);
+    if (!model) {
+        return chi_fail(error, refusal.status, "%s", refusal.message);
+    }
+    for (uint32_t part = 1; part < car->description.part_count; part++) {
+        car->round[part] = model->links[model->bodies[part].link].round;
+    }
+    chi_model_destroy(model);
+    return CHI_OK;
+}
+
 /* Shapes and materials are the builder's to judge, and it finds the hulls' centroids. */
 static chi_status check_with_builder(chi_car *car, chi_error *error) {
     chi_builder *builder = chi_builder_create(NULL, &car->memory.allocator, error);
@@ -104,6 +119,7 @@ static chi_status check_with_builder(chi_car *car, chi_error *error) {
     chi_status status = chi_builder_check(builder, error);
     if (status == CHI_OK) {
         car->chassis_centre = first_body_centre(builder);
+        status = classify_parts(car, builder, error);
     }
     chi_builder_destroy(builder);
     return status;
@@ -125,7 +141,9 @@ static void include_ball(chi_car *car, const car_collider *collider, vec3 centre
         half = add_scaled(half, circle, reach);
         arm = mul(axis, dot(arm, axis));
     }
-    car->extent = bounds_union(car->extent, bounds_around(add(part->pose.position, arm), half));
+    bounds ball = bounds_around(add(part->pose.position, arm), half);
+    car->extents[collider->part] = bounds_union(car->extents[collider->part], ball);
+    car->extent = bounds_union(car->extent, ball);
 }
 
 /* The points of a shape's outline: with a radius round each, their hull is the shape. */
@@ -157,6 +175,9 @@ static vec3 outline_point(const chi_shape *shape, uint32_t index) {
 static chi_status measure(chi_car *car, chi_error *error) {
     const car_description *description = &car->description;
     car->extent = BOUNDS_EMPTY;
+    for (uint32_t i = 0; i < description->part_count; i++) {
+        car->extents[i] = BOUNDS_EMPTY;
+    }
     for (uint32_t i = 0; i < description->collider_count; i++) {
         const car_collider *collider = &description->colliders[i];
         const chi_shape *shape = &collider->shape;
@@ -209,6 +230,26 @@ chi_car *chi_car_create(const car_description *description, const chi_allocator 
         return NULL;
     }
     return car;
+}
+
+part_label chi_part_label(const chi_car *car, uint32_t part) {
+    static const char *const roles[] = {[CAR_WHEEL] = "wheel", [CAR_ROLLER] = "roller", [CAR_BLADE] = "blade"};
+    const car_description *description = &car->description;
+    part_label label;
+    size_t length = chi_format(label.text, sizeof label.text, "the %s", part == 0 ? "chassis" : "launcher");
+    if (part != 0 && part != LAUNCHER_PART) {
+        car_role role = description->parts[part].role;
+        uint32_t number = 0;
+        for (uint32_t i = 0; i <= part; i++) {
+            number += description->parts[i].role == role;
+        }
+        length = chi_format(label.text, sizeof label.text, "%s %u", roles[role], number);
+    }
+    const car_source *source = part == LAUNCHER_PART ? &description->launcher.source : &description->parts[part].source;
+    if (source->text[0]) {
+        chi_format(label.text + length, sizeof label.text - length, " (%s)", source->text);
+    }
+    return label;
 }
 
 void chi_car_destroy(chi_car *car) {

@@ -14,8 +14,17 @@ enum {
     CAR_MAX_COLLIDERS = 128,
     CAR_MAX_HULL_POINTS = 256, /* for one collider */
     CAR_MAX_PROJECTILES = 8,
-    CAR_MAX_RELOAD_FRAMES = 3600
+    CAR_MAX_RELOAD_FRAMES = 3600,
+    CAR_SOURCE_SIZE = 48,
+    SHOT_LIFE_FRAMES = 2 * CHI_FRAMES_PER_SECOND,
+    LAUNCHER_PART = CAR_MAX_PARTS /* stands for the launcher where a message names a part */
 };
+
+/* Where a file has a part, such as `node "front"`; empty if there is no file. It is for messages, and is not encoded.
+ */
+typedef struct car_source {
+    char text[CAR_SOURCE_SIZE];
+} car_source;
 
 #define CAR_MAX_REACH 10.0       /* m from the car's origin */
 #define CAR_MIN_RADIUS 1e-4      /* m, of a wheel or a ball */
@@ -38,6 +47,7 @@ typedef struct car_part {
     chi_pose pose; /* in the car; the chassis's is the identity */
     double torque; /* N m: the motor's cap, for a wheel or a blade */
     double speed;  /* rad/s, for a blade. Wheels take theirs from the throttle and their own radius */
+    car_source source;
 } car_part;
 
 typedef struct car_collider {
@@ -57,6 +67,7 @@ typedef struct car_launcher {
     double radius, mass;       /* of a ball */
     double speed;              /* m/s, relative to the muzzle */
     uint32_t reload_frames;    /* between shots, at least 1 */
+    car_source source;
 } car_launcher;
 
 typedef struct car_description {
@@ -71,14 +82,27 @@ struct chi_car {
     arena memory;                /* owns the car and its hulls' points */
     car_description description; /* checked, and exactly as it was given */
     /* Derived. */
-    double radii[CAR_MAX_PARTS]; /* how far each part reaches from its hinge's axis */
-    bounds extent;               /* in the car, of all that collides, at any angle of the hinges */
+    double radii[CAR_MAX_PARTS];   /* how far each part reaches from its hinge's axis */
+    bounds extent;                 /* in the car, of all that collides, at any angle of the hinges */
+    bounds extents[CAR_MAX_PARTS]; /* the same for each part */
+    bool round[CAR_MAX_PARTS];     /* as the step sees it: its angle changes nothing */
     double mass;
     vec3 chassis_centre; /* of its mass */
 };
 
 /* Checks a description and copies it, with its hulls' points. NULL on failure. */
 chi_car *chi_car_create(const car_description *description, const chi_allocator *allocator, chi_error *error);
+
+/* How a message names a part, or LAUNCHER_PART: `wheel 2 (node "front")`. Parts count from 1 within their role. */
+typedef struct part_label {
+    char text[CAR_SOURCE_SIZE + 16];
+} part_label;
+part_label chi_part_label(const chi_car *car, uint32_t part);
+
+/* rad/s that a part's motor drives it to, if it is a blade; else 0. */
+static inline double blade_speed(const car_part *part) {
+    return part->role == CAR_BLADE && part->torque > 0 ? fabs(part->speed) : 0;
+}
 
 /* The byte form, for recordings and peers: versioned, and the same on every platform. A decoded
  * car gives the same model as the original. Decoding trusts nothing; NULL on failure. */

@@ -148,6 +148,22 @@ static void expect_race_refused(const chi_race_def *def, const char *words) {
         expectation;                                                                                                   \
     } while (0)
 
+TEST(bad_limits_are_refused_by_name) {
+    chi_car *car = chi_car_builtin("standard", NULL, NULL);
+    chi_car_limits limits = chi_default_car_limits();
+    expect_failure(chi_car_check_limits(NULL, &limits, &error), "NULL");
+    expect_failure(chi_car_check_limits(car, NULL, &error), "NULL");
+#define expect_limit_refused(change, words)                                                                            \
+    with_change(chi_car_limits, limits, change, expect_failure(chi_car_check_limits(car, &def, &error), words))
+    expect_limit_refused(reserved[7] = 1, "reserved");
+    expect_limit_refused(max_mass = NAN, "max_mass");
+    expect_limit_refused(max_cost = -1, "max_cost");
+    expect_limit_refused(max_length = 0.1, "the limit is 0.1 m");
+    limits.max_width = INFINITY;
+    expect_ok(chi_car_check_limits(car, &limits, NULL));
+    chi_car_destroy(car);
+}
+
 TEST(bad_definitions_are_refused_by_name) {
     show run = show_start(1, CHI_DEBRIS_VISUAL);
     chi_race_def race = chi_default_race_def();
@@ -244,7 +260,7 @@ TEST(an_input_that_is_kept_has_nothing_in_reserved) {
 
 RUN_TESTS(cmocka_unit_test(a_null_object_is_refused), cmocka_unit_test(a_call_that_cannot_fail_answers_zero_for_null),
           cmocka_unit_test(null_bytes_are_refused), cmocka_unit_test(half_an_allocator_is_refused),
-          cmocka_unit_test(bad_definitions_are_refused_by_name),
+          cmocka_unit_test(bad_definitions_are_refused_by_name), cmocka_unit_test(bad_limits_are_refused_by_name),
           cmocka_unit_test(what_belongs_to_another_race_is_refused),
           cmocka_unit_test(a_recorder_refuses_a_race_that_only_looks_like_its_own),
           cmocka_unit_test(an_input_that_is_kept_has_nothing_in_reserved))

@@ -183,7 +183,7 @@ YARD_TEST(a_sibling_is_the_race_of_its_seed) {
 
 static void start_gunner(yard *place) {
     yard_use_block(place, BALL(0.02), 0.1, (chi_material){0});
-    place->description.launcher = (car_launcher){3, {{0, 0, -0.1}, QUAT_IDENTITY}, 0.003, 0.001, 20, 10};
+    place->description.launcher = (car_launcher){3, {{0, 0, -0.1}, QUAT_IDENTITY}, 0.003, 0.001, 20, 10, {""}};
     place->def.settings.gravity = ZERO;
     expect_ok(yard_start(place));
 }

@@ -268,7 +268,7 @@ static const option_def OPTIONS[] = {
 };
 
 static const trial_arguments DEFAULTS = {
-    .race = {.cars = 1, .laps = 3, .seed = 1, .speed = DEFAULT_SPEED}, .settings = NO_SETTING_ARGUMENTS, .starts = 30};
+    .race = {.cars = 1, .laps = 3, .seed = 1, .speed = DEFAULT_SPEED}, .car = NO_CAR_ARGUMENTS, .settings = NO_SETTING_ARGUMENTS, .starts = 30};
 
 const command cli_trial_command = {
     .name = "trial",

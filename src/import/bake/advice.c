@@ -1,5 +1,9 @@
 #include "import/bake/advice.h"
 
+#include "import/bake/costs/crushes.h"
+#include "import/bake/costs/density.h"
+#include "import/bake/costs/overlaps.h"
+
 #define SMALLEST_LIKELY_TRACK 0.5  /* m: three car lengths */
 #define LARGEST_LIKELY_TRACK 500.0 /* m: a lap would take ten minutes */
 #define WIDEST_LIKELY_ROAD 4.0     /* m: forty cars abreast */
@@ -53,11 +57,24 @@ static void check_entity(const baker *bake, const track_entity *entity) {
     check_nesting(bake, entity);
 }
 
-void chi_bake_advise(const baker *bake) {
+static chi_status check_costs(baker *bake) {
+    CHI_TRY(chi_warn_of_overlaps(bake));
+    road_cells road;
+    CHI_TRY(chi_road_cells(bake, &road));
+    if (!road.count) {
+        return CHI_OK;
+    }
+    bool dense = false;
+    CHI_TRY(chi_warn_of_density(bake, &road, &dense));
+    /* The search for crushes would be as slow there as a car. */
+    return dense ? CHI_OK : chi_warn_of_crushes(bake, &road);
+}
+
+chi_status chi_bake_advise(baker *bake) {
     const chi_track *track = bake->track;
     if (!bake->model->options.warn) {
-        return;
-    }
+ return CHI_OK;
+}
     for (uint32_t i = 0; i < track->info.entity_count; i++) {
         check_entity(bake, &track->entities[i]);
     }
@@ -74,5 +91,6 @@ void chi_bake_advise(const baker *bake) {
     check_scale(bake);
     if (bake->cut_short) {
         chi_gltf_warn(bake->model, "so much geometry overlaps that clean-up was cut short; some seams may be felt");
-    }
+}
+ return check_costs(bake);
 }

@@ -1,4 +1,4 @@
-/* Warnings about a track as a whole.
+/* Warnings about a track as a whole: likely slips, and what will be costly.
  *
  * Reads:  the finished track, `plans` and `cut_short`.
  * Writes: nothing but warnings. */
@@ -7,6 +7,7 @@
 
 #include "import/bake/baker.h"
 
-void chi_bake_advise(const baker *bake);
+/* It fails only for want of memory. */
+chi_status chi_bake_advise(baker *bake);
 
 #endif

@@ -58,8 +58,7 @@ static chi_status run_stages(baker *bake) {
     CHI_TRY(chi_bake_pieces(bake));
     chi_gltf_progress(bake->model, "shaping entities", 0.8);
     CHI_TRY(chi_bake_entity_shapes(bake));
-    chi_bake_advise(bake);
-    return CHI_OK;
+    return chi_bake_advise(bake);
 }
 
 chi_status chi_bake_manifest(const gltf *model, double cell_size, chi_track **track, chi_error *error) {

@@ -59,7 +59,7 @@ static chi_status add_launcher(car_description *car, const part_draft *part, chi
     CHI_TRY(chi_check_range("projectile_radius", part->projectile_radius, CAR_MIN_RADIUS, 1, error));
     CHI_TRY(chi_check_range("projectile_mass", part->projectile_mass, CAR_MIN_PART_MASS, CAR_MAX_PART_MASS, error));
     CHI_TRY(chi_check_range("reload", part->reload, 0, (double)CAR_MAX_RELOAD_FRAMES / CHI_FRAMES_PER_SECOND, error));
-    car->launcher = (car_launcher){.projectile_count = part->projectiles,
+    car->launcher = (car_launcher){.projectile_count = part->projectiles, .source = part->source,
                                    .pose = pose,
                                    .radius = part->projectile_radius,
                                    .mass = part->projectile_mass,
@@ -80,7 +80,7 @@ static chi_status add_hinged_part(car_description *car, const part_draft *part, 
         CHI_TRY(chi_check_range("torque", part->torque, 0, CAR_MAX_TORQUE, error));
     }
     CHI_TRY(chi_check_range("speed", part->speed, -CAR_MAX_BLADE_SPEED, CAR_MAX_BLADE_SPEED, error));
-    car->parts[car->part_count++] = (car_part){part->role, pose, part->torque, part->speed};
+    car->parts[car->part_count++] = (car_part){part->role, pose, part->torque, part->speed, part->source};
     return CHI_OK;
 }
 
@@ -92,7 +92,10 @@ static chi_status check_pose(chi_pose *pose, chi_error *error) {
 chi_status chi_draft_add_part(car_draft *draft, const part_draft *part, part_slot *slot, chi_error *error) {
     chi_pose pose = part->pose;
     CHI_TRY(check_pose(&pose, error));
-    if (part->role == CAR_CHASSIS || part->role == CAR_LAUNCHER) {
+    if (part->role == CAR_CHASSIS && !draft->car.parts[0].source.text[0]) {
+ draft->car.parts[0].source = part->source;
+}
+ if (part->role == CAR_CHASSIS || part->role == CAR_LAUNCHER) {
         *slot = (part_slot){0, pose};
         return part->role == CAR_LAUNCHER ? add_launcher(&draft->car, part, pose, error) : CHI_OK;
     }

@@ -149,7 +149,8 @@ static chi_status add_part(car_draft *draft, const field_reader *reader, const j
     return CHI_OK;
 }
 
-static chi_status read_part(car_draft *draft, const field_reader *reader, const json_value *object, car_role *role) {
+static chi_status read_part(car_draft *draft, const field_reader *reader, const json_value *parts, uint32_t at, car_role *role) {
+ const json_value *object = json_item(parts, at);
     const json_value *word = chi_json_find(object, "role");
     uint32_t index = chi_word_index(json_text(word, ""), ROLE_WORDS, COUNT_OF(ROLES));
     if (index == CHI_NONE) {
@@ -158,6 +159,7 @@ static chi_status read_part(car_draft *draft, const field_reader *reader, const 
     }
     *role = (car_role)index;
     part_fields fields = {.part = chi_default_part(*role)};
+ chi_format(fields.part.source.text, sizeof fields.part.source.text, "parts[%u]", at);
     CHI_TRY(chi_fields_read(reader, object, ROLES[index].what, ROLES[index].fields, ROLES[index].count, &fields));
     if (!fields.positions) {
         return add_part(draft, reader, object, &fields);
@@ -187,7 +189,7 @@ chi_status chi_draft_from_json(car_draft *draft, const field_reader *reader) {
     bool has_role[COUNT_OF(ROLES)] = {false};
     for (uint32_t i = 0; i < json_length(fields.parts); i++) {
         car_role role = CAR_CHASSIS;
-        CHI_TRY(read_part(draft, reader, json_item(fields.parts, i), &role));
+        CHI_TRY(read_part(draft, reader, fields.parts, i, &role));
         has_role[role] = true;
     }
     if (!has_role[CAR_CHASSIS] || !has_role[CAR_WHEEL]) {

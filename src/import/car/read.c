@@ -3,13 +3,11 @@
 
 #include "base/check.h"
 #include "base/float_mode.h"
+#include "import/car/advice.h"
 #include "import/car/draft.h"
-#include "import/tags.h"
+#include "race/car_cost.h"
 
 #include <string.h>
-
-#define SHORTEST_LIKELY_CAR 0.03 /* m */
-#define LONGEST_LIKELY_CAR 0.5   /* m */
 
 static chi_status read_gltf(car_draft *draft, const void *bytes, size_t size, const chi_bake_options *options,
                             chi_error *error) {
@@ -39,24 +37,6 @@ static chi_status read_file(car_draft *draft, const void *bytes, size_t size, co
     return chi_draft_from_json(draft, &reader);
 }
 
-/* Millimetres, grams and one role for all the wheels are the usual slips. */
-static void check_slips(const chi_car *car, const chi_bake_options *options) {
-    vec3 size = sub(car->extent.high, car->extent.low);
-    char message[128];
-    if (size.z < SHORTEST_LIKELY_CAR || size.z > LONGEST_LIKELY_CAR) {
-        chi_format(message, sizeof message, "the car is %g m long, and a built-in one 0.15 m: is the scale right?",
-                   size.z);
-    } else if (car->mass > chi_find_material("steel")->density * size.x * size.y * size.z) {
-        chi_format(message, sizeof message, "the car weighs %g kg, more than a block of steel: masses are kilograms",
-                   car->mass);
-    } else if (chi_car_get_info(car).wheel_count == 1) {
-        chi_format(message, sizeof message, "the car has only one wheel: each needs a role of its own");
-    } else {
-        return;
-    }
-    options->warn(options->context, message);
-}
-
 static chi_status read_car(const void *bytes, size_t size, const chi_bake_options *options, arena *memory,
                            chi_car **car, chi_error *error) {
     CHI_TRY(check_present("the car's file", size > 0 ? bytes : "", error));
@@ -72,7 +52,7 @@ static chi_status read_car(const void *bytes, size_t size, const chi_bake_option
     chi_draft_finish(draft);
     *car = chi_car_create(&draft->car, &memory->allocator, error);
     if (*car && options && options->warn) {
-        check_slips(*car, options);
+        chi_car_advise(*car, options);
     }
     return CHI_OK;
 }
@@ -90,29 +70,28 @@ chi_car *chi_car_read(const void *bytes, size_t size, const chi_bake_options *op
 }
 
 chi_car_info chi_car_get_info(const chi_car *car) {
-    chi_car_info info = {0};
+    USE_STANDARD_FLOAT_MODE();
+ chi_car_info info = {0};
     if (!car) {
         return info;
     }
     const car_description *description = &car->description;
     chi_format(info.name, sizeof info.name, "%s", description->name);
     info.mass = car->mass;
+ info.cost = chi_car_cost(car).total;
     info.min = car->extent.low;
     info.max = car->extent.high;
     info.projectile_count = description->launcher.projectile_count;
 
-    bool has_corners[CAR_MAX_PARTS] = {false};
+    
     for (uint32_t i = 0; i < description->collider_count; i++) {
-        const car_collider *collider = &description->colliders[i];
-        info.enclosed_count += collider->mass_only;
-        has_corners[collider->part] |=
-            !collider->mass_only && (collider->shape.type == CHI_SHAPE_BOX || collider->shape.type == CHI_SHAPE_HULL);
+ info.enclosed_count += description->colliders[i].mass_only;
     }
     info.collider_count = description->collider_count - info.enclosed_count;
     for (uint32_t i = 0; i < description->part_count; i++) {
         car_role role = description->parts[i].role;
         info.wheel_count += role == CAR_WHEEL;
-        info.round_wheel_count += role == CAR_WHEEL && !has_corners[i];
+        info.round_wheel_count += role == CAR_WHEEL && car->round[i];
         info.roller_count += role == CAR_ROLLER;
         info.blade_count += role == CAR_BLADE;
     }

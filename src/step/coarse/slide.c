@@ -74,7 +74,7 @@ static vec3 *velocity_of(const step_island *island, uint32_t assembly, bool path
 static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, bool path) {
     const uint32_t sides[2] = {assembly, plane->other};
     const double shares[2] = {inverse_mass(island, assembly), -inverse_mass(island, plane->other)};
-    vec3 others = shares[1] ? *velocity_of(island, plane->other, path) : path_velocity(island, plane->other);
+    vec3 others = shares[1] != 0 ? *velocity_of(island, plane->other, path) : path_velocity(island, plane->other);
     double lack = plane->least_speed + (path ? plane->lift_speed : 0) -
                   dot(plane->normal, sub(*velocity_of(island, assembly, path), others));
     island->work += PROJECTION_WORK;
@@ -82,7 +82,7 @@ static bool project(step_island *island, uint32_t assembly, const slide_plane *p
         return false;
     }
     for (int i = 0; i < 2; i++) {
-        if (shares[i]) {
+        if (shares[i] != 0) {
             vec3 *velocity = velocity_of(island, sides[i], path);
             *velocity = add_scaled(*velocity, plane->normal, lack * shares[i] / (shares[0] - shares[1]));
             island->step->restraints[sides[i]].changed |= path;

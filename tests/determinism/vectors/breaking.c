@@ -185,7 +185,7 @@ static void watch_for_break(void *context, uint64_t frame, const chi_race_output
 YARD_VECTOR(mispredicted_break) {
     yard_box(place, (vec3){0, 0.05, -1}, (vec3){0.4, 0.1, 0.1}, PROP ",'toughness':0.01,'fragments':4");
     yard_use_block(place, BALL(0.02), 1, (chi_material){0});
-    place->description.launcher = (car_launcher){1, {{0, 0.03, 0}, QUAT_IDENTITY}, 0.003, 0.001, 12.5, 1};
+    place->description.launcher = (car_launcher){1, {{0, 0.03, 0}, QUAT_IDENTITY}, 0.003, 0.001, 12.5, 1, {""}};
     place->def.settings.gravity = ZERO;
     place->def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
     CHI_TRY(yard_start(place));

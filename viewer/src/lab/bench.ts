@@ -49,7 +49,8 @@ export class Bench {
     Object.assign(this.#find('.outcome'), { textContent: outcome.text }).classList.toggle('good', outcome.good);
     const figures = {
       'Sweeps that hit': String(log.hits),
-      'Out of budget': String(log.stops),
+      'Coarse frames': String(log.coarseFrames),
+      ...(log.crushFrames > 0 && { 'Frames with a crush': String(log.crushFrames) }),
       'Time lost': `${(1000 * log.lostTime).toFixed(1)} ms`,
     };
     const entry = ([name, value]: string[]) => element('div', '', element('dt', '', name), element('dd', '', value));

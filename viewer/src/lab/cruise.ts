@@ -11,13 +11,13 @@ const FRAMES = 360;
 /** The car is up to speed by then. */
 const SETTLED = 120;
 /** s: a hundredth of the run. */
-const TOLERATED_LOSS = FRAMES / FRAMES_PER_SECOND / 100;
+const TOLERATED_COARSE_SHARE = 0.1;
 
 export const cruise: Experiment = {
   title: 'Cruise',
   about:
     'A tyre already touches the road, so to a plain sweep every new facet of road or wall is a hit that cuts the step ' +
-    'short. With a small budget of hits the car loses time.',
+    'short. A small budget of hits then runs out, and the rest of the step is one coarse move.',
   dial: { label: 'Speed, m/s', choices: [4, 2.5, 6] },
   chart: 'Ground speed, m/s',
   rival: 'full',
@@ -47,7 +47,10 @@ export const cruise: Experiment = {
     const view = await RaceView.load(track, stage);
     return {
       log,
-      outcome: { text: `${pace.toFixed(2)} m/s, asked for ${topSpeed}`, good: log.lostTime < TOLERATED_LOSS },
+      outcome: {
+        text: `${pace.toFixed(2)} m/s of ${topSpeed}, ${Math.round((100 * log.coarseFrames) / FRAMES)}% of frames coarse`,
+        good: log.coarseFrames < TOLERATED_COARSE_SHARE * FRAMES,
+      },
       object: view.object,
       bounds: view.bounds,
       show(blend) {

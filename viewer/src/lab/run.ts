@@ -35,16 +35,19 @@ export class Log {
   readonly stills: Still[] = [];
   readonly samples: number[] = [];
   hits = 0;
-  stops = 0;
+  /** Frames in which a budget ran out, so that a move was coarse. */
+  coarseFrames = 0;
+  crushFrames = 0;
   lostTime = 0;
 
   /** `observe` is called at frame 0 and after each step. */
   constructor(frames: number, step: () => StepOutput, observe: () => { still: Still; sample: number }) {
     for (let frame = 0; frame <= frames; frame++) {
       if (frame > 0) {
-        const { hits, stops, lostTime } = step();
+        const { hits, caps, lostTime } = step();
         this.hits += hits;
-        this.stops += stops;
+        this.coarseFrames += Number(caps.includes('ccd-budget') || caps.includes('work-budget'));
+        this.crushFrames += Number(caps.includes('crush'));
         this.lostTime += lostTime;
       }
       const { still, sample } = observe();
