@@ -10,11 +10,14 @@ typedef struct car_arguments {
     text_list names; /* built-in names and paths */
     const char *tags;
     double scale; /* 0 if it was not given */
-chi_car_limits limits;
+    chi_car_limits limits;
 } car_arguments;
 
 #define NO_LIMIT 1e30
-#define NO_CAR_ARGUMENTS {.limits = {NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, {0}}}
+#define NO_CAR_ARGUMENTS                                                                                               \
+    {                                                                                                                  \
+        .limits = { NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, NO_LIMIT, {0} }                        \
+    }
 
 /* The rows for a command whose struct of arguments, `owner`, has a member `car`. */
 /* clang-format off */
@@ -43,7 +46,8 @@ typedef struct car_list {
     uint32_t count;
 } car_list;
 
-/* One car for each name, which may be none; the reference car then has to be within the limits. If it fails it has said why. Release the list either way. */
+/* One car for each name, which may be none; the reference car then has to be within the limits. If it fails it has said
+ * why. Release the list either way. */
 bool cli_load_cars(const car_arguments *arguments, car_list *cars);
 void cli_release_cars(car_list *cars);
 

@@ -39,8 +39,8 @@ chi_status cli_statistics_add(run_statistics *statistics, double step_us, const 
     statistics->iterations += output->iterations;
     statistics->most_work = output->work > statistics->most_work ? output->work : statistics->most_work;
     statistics->work += output->work;
- statistics->crush_frames += (output->caps & CHI_CAP_CRUSH) != 0;
- statistics->caps |= output->caps;
+    statistics->crush_frames += (output->caps & CHI_CAP_CRUSH) != 0;
+    statistics->caps |= output->caps;
     statistics->lost_time += output->lost_time;
     if (output->deepest_sink > statistics->deepest_sink) {
         statistics->deepest_sink = output->deepest_sink;
@@ -144,8 +144,8 @@ void cli_statistics_report(run_statistics *statistics, uint64_t hash, report *ou
     cli_report_count(out, "solves", statistics->solves);
     cli_report_count(out, "iterations", statistics->iterations);
     cli_report_count(out, "crush_frames", statistics->crush_frames);
- cli_report_count(out, "work_mean", statistics->step_us.count ? statistics->work / statistics->step_us.count : 0);
- cli_report_count(out, "work_max", statistics->most_work);
+    cli_report_count(out, "work_mean", statistics->step_us.count ? statistics->work / statistics->step_us.count : 0);
+    cli_report_count(out, "work_max", statistics->most_work);
     cli_report_array(out, "caps");
     for (size_t i = 0; i < COUNT_OF(CAPS); i++) {
         if (statistics->caps & (uint32_t)CAPS[i].bit) {
@@ -163,10 +163,11 @@ void cli_statistics_print(run_statistics *statistics, uint64_t hash) {
            statistics->save_us, statistics->restore_us);
     printf("solver      %" PRIu64 " solves, %" PRIu64 " iterations, deepest contact %.3f mm\n", statistics->solves,
            statistics->iterations, 1000 * statistics->deepest_sink);
-    printf("sweeps      %" PRIu64 " hits, %" PRIu64 " stops, %.3g s lost\n", statistics->hits, statistics->stops, statistics->lost_time);
- if (statistics->crush_frames) {
- printf("crushes     in %" PRIu64 " frames\n", statistics->crush_frames);
-}
+    printf("sweeps      %" PRIu64 " hits, %" PRIu64 " stops, %.3g s lost\n", statistics->hits, statistics->stops,
+           statistics->lost_time);
+    if (statistics->crush_frames) {
+        printf("crushes     in %" PRIu64 " frames\n", statistics->crush_frames);
+    }
     if (statistics->caps) {
         fputs("caps       ", stdout);
         for (size_t i = 0; i < COUNT_OF(CAPS); i++) {

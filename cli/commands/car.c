@@ -23,7 +23,7 @@ static void print_json(const chi_car_info *info) {
     cli_report_count(&out, "colliders", info->collider_count);
     cli_report_count(&out, "enclosed", info->enclosed_count);
     cli_report_number(&out, "cost", info->cost);
- cli_report_object(&out, "bounds");
+    cli_report_object(&out, "bounds");
     cli_report_vector(&out, "min", info->min);
     cli_report_vector(&out, "max", info->max);
     cli_report_end(&out);
@@ -39,7 +39,7 @@ static void print_table(const chi_car_info *info) {
     printf("blades       %u\n", info->blade_count);
     printf("projectiles  %u\n", info->projectile_count);
     printf("shapes       %u solid, %u of mass alone\n", info->collider_count, info->enclosed_count);
- printf("cost         %.1f ordinary cars\n", info->cost);
+    printf("cost         %.1f ordinary cars\n", info->cost);
 }
 
 static int run(const void *given) {
@@ -62,7 +62,7 @@ static const option_def OPTIONS[] = {
     {"--tags", "FILE", "tags by node name, for glTF", OPTION_TEXT, AT(car.tags)},
     {"--scale", "K", "scale glTF", OPTION_NUMBER, AT(car.scale), .least = 1e-6, .most = 1e6},
     CAR_LIMIT_OPTIONS(inspection),
- {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
+    {"--json", NULL, "print one JSON object", OPTION_FLAG, AT(json)},
 };
 
 static const inspection DEFAULTS = {.car = NO_CAR_ARGUMENTS};

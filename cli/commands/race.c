@@ -34,7 +34,7 @@ typedef struct meeting {
     recording_file recording;
     run_statistics statistics;
     uint64_t cut_frames;
- uint32_t crushes[CHI_MAX_CARS];
+    uint32_t crushes[CHI_MAX_CARS];
 } meeting;
 
 static chi_status create_race(meeting *meet, chi_error *error) {
@@ -80,11 +80,11 @@ static chi_status step(meeting *meet, chi_error *error) {
     CHI_TRY(cli_statistics_add(&meet->statistics, cli_now_us() - start, &output.physics, error));
     meet->cut_frames += output.physics.stops > 0;
     for (uint32_t i = 0; i < output.event_count; i++) {
- if (is_crush(&output.events[i])) {
- meet->crushes[output.events[i].car]++;
-}
-}
- cli_record_step(&meet->recording, meet->race, cli_flat_out, &output);
+        if (is_crush(&output.events[i])) {
+            meet->crushes[output.events[i].car]++;
+        }
+    }
+    cli_record_step(&meet->recording, meet->race, cli_flat_out, &output);
     return CHI_OK;
 }
 
@@ -109,7 +109,7 @@ static chi_status run_frames(meeting *meet, chi_error *error) {
 typedef struct car_result {
     chi_car_state state;
     const char *name;
- uint32_t crushes;
+    uint32_t crushes;
 } car_result;
 
 static car_result result_of(const meeting *meet, uint32_t car) {
@@ -136,7 +136,7 @@ static void report_car(car_result car, report *out) {
     cli_report_number(out, "distance_m", car.state.distance);
     cli_report_count(out, "respawns", car.state.respawns);
     cli_report_count(out, "crushes", car.crushes);
- cli_report_count(out, "turn_arounds", car.state.turn_arounds);
+    cli_report_count(out, "turn_arounds", car.state.turn_arounds);
     cli_report_flag(out, "finished", car.state.finished);
     cli_report_number(out, "finish_time_s", car.state.finished ? car.state.finish_time : NAN);
     cli_report_number(out, "best_lap_s", car.state.laps ? car.state.best_lap_time : NAN);
@@ -254,7 +254,8 @@ static const option_def OPTIONS[] = {
 };
 
 static const meeting_arguments DEFAULTS = {.race = {.cars = CHI_MAX_CARS, .laps = CHI_NONE, .speed = DEFAULT_SPEED},
-                                           .car = NO_CAR_ARGUMENTS, .settings = NO_SETTING_ARGUMENTS,
+                                           .car = NO_CAR_ARGUMENTS,
+                                           .settings = NO_SETTING_ARGUMENTS,
                                            .frames = CHI_NONE,
                                            .threads = 1};
 

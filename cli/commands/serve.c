@@ -214,7 +214,8 @@ static const serve_arguments DEFAULTS = {.players = 2,
                                          .race = {.laps = 3, .speed = DEFAULT_SPEED},
                                          .frames = LAST_FRAME,
                                          .countdown = 3,
-                                         .car = NO_CAR_ARGUMENTS, .settings = NO_SETTING_ARGUMENTS,
+                                         .car = NO_CAR_ARGUMENTS,
+                                         .settings = NO_SETTING_ARGUMENTS,
                                          .server = DEFAULT_SERVER_ARGUMENTS};
 
 const command cli_serve_command = {

@@ -28,12 +28,13 @@ typedef struct chi_car_info {
     double mass;        /* kg, without projectiles */
     chi_point min, max; /* the bounds of all that collides, at any angle of the hinges */
     uint32_t wheel_count;
-    uint32_t round_wheel_count; /* those of cylinders and spheres alone, with their shapes and mass centred on the axle */
+    uint32_t
+        round_wheel_count; /* those of cylinders and spheres alone, with their shapes and mass centred on the axle */
     uint32_t roller_count, blade_count, projectile_count;
     uint32_t collider_count;
     uint32_t enclosed_count; /* shapes that add mass and touch nothing; they are not among the colliders */
     double cost; /* an estimate of its share of a frame's work, in ordinary cars; a later release may refine it */
- uint64_t reserved[3];
+    uint64_t reserved[3];
 } chi_car_info;
 
 CHI_API chi_car_info chi_car_get_info(const chi_car *car);

@@ -64,10 +64,10 @@ typedef enum chi_race_event_type {
 } chi_race_event_type;
 
 typedef enum chi_respawn_cause {
-    CHI_RESPAWN_STUCK = 0, /* under 5 cm of progress in 3 s of throttle */
-    CHI_RESPAWN_LOST = 1,  /* far from the route, or past a checkpoint that it missed */
+    CHI_RESPAWN_STUCK = 0,  /* under 5 cm of progress in 3 s of throttle */
+    CHI_RESPAWN_LOST = 1,   /* far from the route, or past a checkpoint that it missed */
     CHI_RESPAWN_KILLED = 2, /* in a kill volume */
- CHI_RESPAWN_CRUSHED = 3 /* one of its parts had a CHI_EVENT_CRUSHED */
+    CHI_RESPAWN_CRUSHED = 3 /* one of its parts had a CHI_EVENT_CRUSHED */
 } chi_respawn_cause;
 
 typedef struct chi_race_event {

@@ -47,7 +47,7 @@ test('a crush is an event and a cap, and the respawn crosses the wire', () => {
   const [sent, received] = [stage.createRenderFrame(), stage.createRenderFrame()];
   sent.capture(race, output.events);
   stage.createDecoder().decode(stage.createEncoder().encode(sent).bytes, received);
-  assert.ok(received.events.some(({ type, index }) => type === 'respawn' && RESPAWN_CAUSES[index] === 'crushed'));
+  assert.ok(received.getEvents().some(({ type, index }) => type === 'respawn' && RESPAWN_CAUSES[index] === 'crushed'));
 });
 
 test('a bake takes options, and reports progress and warnings', () => {

@@ -11,7 +11,7 @@
 
 typedef struct part_cost {
     double pace, load;
-    double spin; /* rad/s, at the default top speed */
+    double spin;                        /* rad/s, at the default top speed */
     uint32_t shape_count, corner_count; /* of its solid shapes, and of the hulls among them */
 } part_cost;
 

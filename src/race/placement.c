@@ -26,7 +26,7 @@ typedef struct spot_search {
     uint32_t obstacles; /* categories */
     uint32_t lane;      /* taken modulo the number of lanes */
     double shift, yaw;  /* from the lane's middle, in widths and radians */
- bool shuns_movers;
+    bool shuns_movers;
 } spot_search;
 
 typedef struct spot {
@@ -106,9 +106,9 @@ static bool is_in_reach_of_a_mover(const spot_search *search, chi_pose pose) {
 
 static bool is_free(const spot_search *search, chi_pose pose) {
     if (search->shuns_movers && is_in_reach_of_a_mover(search, pose)) {
-return false;
-}
- chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
+        return false;
+    }
+    chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
     box.half.x += SIDE_MARGIN * width_of(search->extent);
     pose.position = pose_apply(pose, bounds_centre(search->extent));
     chi_collider_id found;
@@ -198,7 +198,12 @@ chi_status chi_line_up(chi_race *race, uint32_t seed, chi_error *error) {
         bounds extent = plan->rigs[car].extent;
         double length = length_of(extent);
         uint32_t cars_ahead = ((uint32_t)CATEGORY_FIRST_CAR << car) - CATEGORY_FIRST_CAR;
-        spot_search search = {.race = race, .extent = extent, .obstacles = CATEGORY_TRACK | cars_ahead, .lane = car + seed, .shift = 0.03 * scatter(seed, car, 0), .yaw = PI / 180 * scatter(seed, car, 1)};
+        spot_search search = {.race = race,
+                              .extent = extent,
+                              .obstacles = CATEGORY_TRACK | cars_ahead,
+                              .lane = car + seed,
+                              .shift = 0.03 * scatter(seed, car, 0),
+                              .yaw = PI / 180 * scatter(seed, car, 1)};
         spot found;
         if (!find_spot(&search, front - (SETBACK + 0.05 * scatter(seed, car, 2)) * length, &found)) {
             return refuse_grid(plan, car, error);
@@ -229,10 +234,10 @@ void chi_set_down(chi_race *race, uint32_t car, double progress, chi_respawn_cau
     if (find_spot(&search, progress, &target)) {
         double run_up = least(length_of(extent) + square(plan->top_speed) / (2 * ACCELERATION), LONGEST_RUN_UP);
         find_spot(&search, target.progress - run_up, &target);
- if (cause == CHI_RESPAWN_CRUSHED && is_in_reach_of_a_mover(&search, target.pose)) {
- search.shuns_movers = true;
- find_spot(&search, target.progress, &target);
- }
+        if (cause == CHI_RESPAWN_CRUSHED && is_in_reach_of_a_mover(&search, target.pose)) {
+            search.shuns_movers = true;
+            find_spot(&search, target.progress, &target);
+        }
     }
     move_to(race, car, target);
 }

@@ -16,7 +16,7 @@ typedef struct car_move {
     vec3 half;
     double progress_before;
     route_place place;
- bool crushed;
+    bool crushed;
 } car_move;
 
 static void announce(chi_race *race, const car_move *move, chi_race_event_type type, uint32_t index) {
@@ -123,8 +123,8 @@ static bool rescue(chi_race *race, const car_move *move) {
     if (move->state->progress > due.closes) {
         respawn(race, move, CHI_RESPAWN_LOST, due.opens);
     } else if (move->crushed) {
- respawn(race, move, CHI_RESPAWN_CRUSHED, progress);
- } else if (is_killed(line, move)) {
+        respawn(race, move, CHI_RESPAWN_CRUSHED, progress);
+    } else if (is_killed(line, move)) {
         respawn(race, move, CHI_RESPAWN_KILLED, progress);
     } else if (has_strayed(move)) {
         respawn(race, move, CHI_RESPAWN_LOST, progress);
@@ -149,7 +149,8 @@ void chi_judge_car(chi_race *race, uint32_t car, chi_pose before, bool crushed) 
                      .to = pose_apply(body_pose(&chassis), bounds_centre(rig->extent)),
                      .axes = mat3_from_quat(chassis.rotation),
                      .half = bounds_half(rig->extent),
-                     .progress_before = state->progress, .crushed = crushed};
+                     .progress_before = state->progress,
+                     .crushed = crushed};
     move.place = chi_route_follow(&race->plan->line, state->progress, move.to);
     state->progress = move.place.progress;
     pass_checkpoints(race, &move);

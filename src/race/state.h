@@ -7,10 +7,7 @@
 #include "race/route.h"
 #include "track/breakage.h"
 
-enum {
-    STUCK_FRAMES = 3 * CHI_FRAMES_PER_SECOND,
-    TURN_AROUND_FRAMES = CHI_FRAMES_PER_SECOND
-};
+enum { STUCK_FRAMES = 3 * CHI_FRAMES_PER_SECOND, TURN_AROUND_FRAMES = CHI_FRAMES_PER_SECOND };
 
 typedef struct race_plan {
     chi_model *model;

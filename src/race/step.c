@@ -145,7 +145,7 @@ chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
     }
     chi_step_output physics = chi_world_step(race->world);
     take_damage(race, &physics);
- uint32_t crushed = physics.caps & CHI_CAP_CRUSH ? take_crushes(race, &physics) : 0;
+    uint32_t crushed = physics.caps & CHI_CAP_CRUSH ? take_crushes(race, &physics) : 0;
     for (uint32_t car = 0; car < car_count; car++) {
         age_shots(race, car);
         chi_judge_car(race, car, before[car], crushed >> car & 1);

@@ -87,11 +87,11 @@ static void copy_entities(scenery *result, const chi_track *track, arena *memory
     }
     result->entities = ARENA_NEW(memory, track_entity, track->info.entity_count);
     result->reaches = ARENA_NEW(memory, bounds, track->info.entity_count);
- track_fragment *fragments = ARENA_NEW(memory, track_fragment, fragment_count);
+    track_fragment *fragments = ARENA_NEW(memory, track_fragment, fragment_count);
     for (uint32_t i = 0; result->entities && result->reaches && fragments && i < track->info.entity_count; i++) {
         const track_entity *entity = &track->entities[i];
         result->reaches[i] = chi_mover_reach(entity);
- result->entities[i] = (track_entity){.pose = entity->pose,
+        result->entities[i] = (track_entity){.pose = entity->pose,
                                              .motion = entity->motion,
                                              .toughness = entity->toughness,
                                              .fragments = fragments,

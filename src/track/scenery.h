@@ -16,8 +16,8 @@ typedef struct breakable {
 
 typedef struct scenery {
     track_entity *entities; /* copies, without names, shapes or magnets */
-    bounds *reaches; /* for each entity: see chi_mover_reach */
- uint32_t entity_count, first_body;
+    bounds *reaches;        /* for each entity: see chi_mover_reach */
+    uint32_t entity_count, first_body;
     uint32_t breakable_of[TRACK_MAX_ENTITIES]; /* CHI_NONE if it cannot break */
     breakable breakables[TRACK_MAX_DESTRUCTIBLES];
     uint32_t breakable_count;

@@ -46,11 +46,11 @@ static chi_status line_up(tour *trip, paddock *place) {
     MADE(place->cars[0] = chi_car_builtin("standard+launcher", trip->allocator, trip->error));
     MADE(place->cars[1] = chi_car_read(trip->car, trip->car_size, NULL, trip->allocator, trip->error));
     HOLDS(chi_car_get_info(place->cars[0]).projectile_count > 0);
- chi_car_limits limits = chi_default_car_limits();
- limits.max_cost = chi_car_get_info(place->cars[0]).cost;
- HOLDS(chi_car_check_limits(place->cars[0], &limits, trip->error) == CHI_OK);
- limits.max_projectile_speed = 0;
- HOLDS(chi_car_check_limits(place->cars[0], &limits, NULL) == CHI_ERROR_LIMIT);
+    chi_car_limits limits = chi_default_car_limits();
+    limits.max_cost = chi_car_get_info(place->cars[0]).cost;
+    HOLDS(chi_car_check_limits(place->cars[0], &limits, trip->error) == CHI_OK);
+    limits.max_projectile_speed = 0;
+    HOLDS(chi_car_check_limits(place->cars[0], &limits, NULL) == CHI_ERROR_LIMIT);
     place->def = chi_default_race_def();
     place->def.track = place->track;
     place->def.car_count = CARS;

@@ -78,8 +78,8 @@ static chi_status read_race(const json_value *object, trial_results *results, ch
     CHI_TRY(read_hash(object, "hash", &race.hash, error));
     for (int i = 0; i < MEASURE_COUNT; i++) {
         if (i < FIRST_OPTIONAL_MEASURE || chi_json_get(object, cli_measure_keys[i])) {
-CHI_TRY(read_amount(object, cli_measure_keys[i], 1e15, &race.measures[i], error));
-}
+            CHI_TRY(read_amount(object, cli_measure_keys[i], 1e15, &race.measures[i], error));
+        }
     }
     if (results->races[number].known && results->races[number].hash != race.hash) {
         return chi_fail(error, CHI_ERROR_MISMATCH, "race %u ended otherwise in another shard", number);

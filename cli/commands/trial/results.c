@@ -7,9 +7,9 @@
 #include "base/hash.h"
 #include "base/vector.h"
 
-const char *const cli_measure_keys[MEASURE_COUNT] = {"starters",   "finishes",     "clean_finishes", "laps",
-                                                     "lap_time_s", "turn_arounds", "respawns",       "frames",
-                                                     "cut_frames", "best_lap_s",   "deepest_sink_m", "crushes", "lost_time_s"};
+const char *const cli_measure_keys[MEASURE_COUNT] = {
+    "starters", "finishes",   "clean_finishes", "laps",           "lap_time_s", "turn_arounds", "respawns",
+    "frames",   "cut_frames", "best_lap_s",     "deepest_sink_m", "crushes",    "lost_time_s"};
 
 chi_status cli_trial_allocate(trial_results *results, chi_error *error) {
     unsigned long long count = (unsigned long long)results->tracks.count * results->cars.count * results->starts;
@@ -40,8 +40,8 @@ static race_result sum_of(const race_result *races, uint32_t count) {
             continue;
         }
         for (measure i = 0; i < MEASURE_COUNT; i++) {
- total[i] = combine(i, total[i], race->measures[i]);
-}
+            total[i] = combine(i, total[i], race->measures[i]);
+        }
         uint8_t chain[16];
         store_little(chain, sum.hash, 8);
         store_little(chain + 8, race->hash, 8);
@@ -143,7 +143,8 @@ static void print_table_row(const trial_results *results, trial_row row, bool la
         printf("  %9s  %9s", "-", "-");
     }
     printf("  %12.0f  %8.0f  %9.3f%%  %6.3f mm  %7.0f\n", sum[MEASURE_TURN_AROUNDS], sum[MEASURE_RESPAWNS],
-           100 * ratio(&row.sum, MEASURE_CUT_FRAMES, MEASURE_FRAMES), 1000 * sum[MEASURE_DEEPEST_SINK], sum[MEASURE_CRUSHES]);
+           100 * ratio(&row.sum, MEASURE_CUT_FRAMES, MEASURE_FRAMES), 1000 * sum[MEASURE_DEEPEST_SINK],
+           sum[MEASURE_CRUSHES]);
 }
 
 void cli_trial_print_table(const trial_results *results) {
@@ -173,17 +174,17 @@ void cli_trial_print_csv(const trial_results *results) {
     fputs("track,car", stdout);
     for (int i = 0; i < MEASURE_COUNT; i++) {
         printf(",%s%s", i == FIRST_OPTIONAL_MEASURE ? "mean_lap_s," : "", cli_measure_keys[i]);
-}
- putchar('\n');
+    }
+    putchar('\n');
     for (uint32_t i = 0; i < row_count(results); i++) {
         trial_row row = row_at(results, i);
         print_csv_text(row.track);
         print_csv_text(row.car);
         for (int k = 0; k < MEASURE_COUNT; k++) {
             if (k == FIRST_OPTIONAL_MEASURE) {
-printf("%.12g,", ratio(&row.sum, MEASURE_LAP_TIME, MEASURE_LAPS));
-}
-printf("%.12g%c", row.sum.measures[k], k + 1 < MEASURE_COUNT ? ',' : '\n');
-}
+                printf("%.12g,", ratio(&row.sum, MEASURE_LAP_TIME, MEASURE_LAPS));
+            }
+            printf("%.12g%c", row.sum.measures[k], k + 1 < MEASURE_COUNT ? ',' : '\n');
+        }
     }
 }

@@ -20,10 +20,10 @@ typedef enum measure {
     MEASURE_BEST_LAP,     /* s; 0 without a lap */
     MEASURE_DEEPEST_SINK, /* m */
     /* A shard may lack those from here on. In CSV they follow the mean lap, so that no column moves. */
- MEASURE_CRUSHES, /* respawns for that cause */
- MEASURE_LOST_TIME, /* s */
- MEASURE_COUNT,
- FIRST_OPTIONAL_MEASURE = MEASURE_CRUSHES
+    MEASURE_CRUSHES,   /* respawns for that cause */
+    MEASURE_LOST_TIME, /* s */
+    MEASURE_COUNT,
+    FIRST_OPTIONAL_MEASURE = MEASURE_CRUSHES
 } measure;
 
 typedef struct race_result {

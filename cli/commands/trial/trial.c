@@ -78,11 +78,11 @@ static race_result run_race(chi_race *race, const race_arguments *rules) {
         measures[MEASURE_FRAMES]++;
         measures[MEASURE_CUT_FRAMES] += output.physics.stops > 0;
         measures[MEASURE_LOST_TIME] += output.physics.lost_time;
- measures[MEASURE_DEEPEST_SINK] = most(measures[MEASURE_DEEPEST_SINK], output.physics.deepest_sink);
+        measures[MEASURE_DEEPEST_SINK] = most(measures[MEASURE_DEEPEST_SINK], output.physics.deepest_sink);
         count_laps(race, &output, measures);
         for (uint32_t i = 0; i < output.event_count; i++) {
             measures[MEASURE_CRUSHES] += is_crush(&output.events[i]);
- if (output.events[i].type == CHI_RACE_EVENT_FINISH) {
+            if (output.events[i].type == CHI_RACE_EVENT_FINISH) {
                 count_car(race, output.events[i].car, true, measures);
             }
         }
@@ -267,8 +267,10 @@ static const option_def OPTIONS[] = {
     {"--json", NULL, "print one JSON object, with every race", OPTION_FLAG, AT(json)},
 };
 
-static const trial_arguments DEFAULTS = {
-    .race = {.cars = 1, .laps = 3, .seed = 1, .speed = DEFAULT_SPEED}, .car = NO_CAR_ARGUMENTS, .settings = NO_SETTING_ARGUMENTS, .starts = 30};
+static const trial_arguments DEFAULTS = {.race = {.cars = 1, .laps = 3, .seed = 1, .speed = DEFAULT_SPEED},
+                                         .car = NO_CAR_ARGUMENTS,
+                                         .settings = NO_SETTING_ARGUMENTS,
+                                         .starts = 30};
 
 const command cli_trial_command = {
     .name = "trial",

@@ -73,8 +73,8 @@ static chi_status check_costs(baker *bake) {
 chi_status chi_bake_advise(baker *bake) {
     const chi_track *track = bake->track;
     if (!bake->model->options.warn) {
- return CHI_OK;
-}
+        return CHI_OK;
+    }
     for (uint32_t i = 0; i < track->info.entity_count; i++) {
         check_entity(bake, &track->entities[i]);
     }
@@ -91,6 +91,6 @@ chi_status chi_bake_advise(baker *bake) {
     check_scale(bake);
     if (bake->cut_short) {
         chi_gltf_warn(bake->model, "so much geometry overlaps that clean-up was cut short; some seams may be felt");
-}
- return check_costs(bake);
+    }
+    return check_costs(bake);
 }

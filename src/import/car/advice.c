@@ -82,8 +82,9 @@ static bool is_off_its_axle(const chi_car *car, uint32_t part) {
     for (uint32_t i = 0; meant && i < description->collider_count; i++) {
         const car_collider *collider = &description->colliders[i];
         if (collider->part == part && !collider->mass_only) {
-            meant = collider->shape.type != CHI_SHAPE_BOX && collider->shape.type != CHI_SHAPE_HULL &&
-                    norm(reject(collider->pose.position, axle_of(description->parts[part].role))) < collider->shape.radius;
+            meant =
+                collider->shape.type != CHI_SHAPE_BOX && collider->shape.type != CHI_SHAPE_HULL &&
+                norm(reject(collider->pose.position, axle_of(description->parts[part].role))) < collider->shape.radius;
         }
     }
     return meant;
@@ -109,12 +110,17 @@ static void check_wheels(const adviser *advice) {
     part_set cornered = parts_that(advice, is_cornered_wheel);
     double spin = advice->cost.parts[cornered.fastest].spin;
     if (cornered.count && spin > FAST_ROLLING) {
-        warn_of_cost(advice, cornered.fastest, "it has corners, and is so small that it spins at %u rad/s; make it round or larger", (uint32_t)spin);
+        warn_of_cost(advice, cornered.fastest,
+                     "it has corners, and is so small that it spins at %u rad/s; make it round or larger",
+                     (uint32_t)spin);
     }
     if (cornered.count > MANY_CORNERED_WHEELS) {
-        warn_of_cost(advice, cornered.fastest, "it is one of %u wheels and rollers with corners; use fewer, or make them round", cornered.count);
+        warn_of_cost(advice, cornered.fastest,
+                     "it is one of %u wheels and rollers with corners; use fewer, or make them round", cornered.count);
     } else if (cornered.shape_count > MANY_WHEEL_SHAPES) {
-        warn_of_cost(advice, cornered.largest, "the wheels with corners have %u shapes; use fewer spokes, or make them round", cornered.shape_count);
+        warn_of_cost(advice, cornered.largest,
+                     "the wheels with corners have %u shapes; use fewer spokes, or make them round",
+                     cornered.shape_count);
     }
 }
 
@@ -122,7 +128,8 @@ static void check_blades(const adviser *advice) {
     part_set blades = parts_that(advice, is_cornered_blade);
     double spin = advice->cost.parts[blades.fastest].spin;
     if (blades.count && spin > FAST_BLADE) {
-        warn_of_cost(advice, blades.fastest, "it spins at %g rad/s; lower its \"speed\" to %g or less, or make it a disc", spin, FAST_BLADE);
+        warn_of_cost(advice, blades.fastest,
+                     "it spins at %g rad/s; lower its \"speed\" to %g or less, or make it a disc", spin, FAST_BLADE);
     }
     if (blades.count > MANY_BLADES) {
         warn_of_cost(advice, blades.fastest, "it is one of %u blades; use %d or fewer", blades.count, MANY_BLADES);
@@ -133,9 +140,12 @@ static void check_shapes(const adviser *advice) {
     part_set all = parts_that(advice, is_any_part);
     const part_cost *largest = &advice->cost.parts[all.largest];
     if (all.shape_count > MANY_SHAPES) {
-        warn_of_cost(advice, all.largest, "it has %u of the car's %u solid shapes; join some, or make details \"visual\" or \"mass_only\"", largest->shape_count, all.shape_count);
+        warn_of_cost(advice, all.largest,
+                     "it has %u of the car's %u solid shapes; join some, or make details \"visual\" or \"mass_only\"",
+                     largest->shape_count, all.shape_count);
     } else if (all.corner_count > MANY_CORNERS) {
-        warn_of_cost(advice, all.largest, "its hulls have %u of the car's %u corners; use simpler ones", largest->corner_count, all.corner_count);
+        warn_of_cost(advice, all.largest, "its hulls have %u of the car's %u corners; use simpler ones",
+                     largest->corner_count, all.corner_count);
     }
 }
 
@@ -145,13 +155,17 @@ static void check_launcher(const adviser *advice) {
         return;
     }
     if (launcher->radius > LARGE_SHOT) {
-        warn_of_cost(advice, LAUNCHER_PART, "its projectiles are %g m across; lower \"projectile_radius\" to %g or less", 2 * launcher->radius, LARGE_SHOT);
+        warn_of_cost(advice, LAUNCHER_PART,
+                     "its projectiles are %g m across; lower \"projectile_radius\" to %g or less", 2 * launcher->radius,
+                     LARGE_SHOT);
     }
     if (launcher->mass > advice->car->mass) {
-        warn_of_cost(advice, LAUNCHER_PART, "a projectile weighs %g kg, more than the car; lower \"projectile_mass\"", launcher->mass);
+        warn_of_cost(advice, LAUNCHER_PART, "a projectile weighs %g kg, more than the car; lower \"projectile_mass\"",
+                     launcher->mass);
     }
     if (launcher->speed > FAST_SHOT) {
-        warn_of_cost(advice, LAUNCHER_PART, "it shoots at %g m/s; lower its \"speed\" to %g or less", launcher->speed, FAST_SHOT);
+        warn_of_cost(advice, LAUNCHER_PART, "it shoots at %g m/s; lower its \"speed\" to %g or less", launcher->speed,
+                     FAST_SHOT);
     }
 }
 

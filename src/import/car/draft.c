@@ -59,7 +59,8 @@ static chi_status add_launcher(car_description *car, const part_draft *part, chi
     CHI_TRY(chi_check_range("projectile_radius", part->projectile_radius, CAR_MIN_RADIUS, 1, error));
     CHI_TRY(chi_check_range("projectile_mass", part->projectile_mass, CAR_MIN_PART_MASS, CAR_MAX_PART_MASS, error));
     CHI_TRY(chi_check_range("reload", part->reload, 0, (double)CAR_MAX_RELOAD_FRAMES / CHI_FRAMES_PER_SECOND, error));
-    car->launcher = (car_launcher){.projectile_count = part->projectiles, .source = part->source,
+    car->launcher = (car_launcher){.projectile_count = part->projectiles,
+                                   .source = part->source,
                                    .pose = pose,
                                    .radius = part->projectile_radius,
                                    .mass = part->projectile_mass,
@@ -93,9 +94,9 @@ chi_status chi_draft_add_part(car_draft *draft, const part_draft *part, part_slo
     chi_pose pose = part->pose;
     CHI_TRY(check_pose(&pose, error));
     if (part->role == CAR_CHASSIS && !draft->car.parts[0].source.text[0]) {
- draft->car.parts[0].source = part->source;
-}
- if (part->role == CAR_CHASSIS || part->role == CAR_LAUNCHER) {
+        draft->car.parts[0].source = part->source;
+    }
+    if (part->role == CAR_CHASSIS || part->role == CAR_LAUNCHER) {
         *slot = (part_slot){0, pose};
         return part->role == CAR_LAUNCHER ? add_launcher(&draft->car, part, pose, error) : CHI_OK;
     }

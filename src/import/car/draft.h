@@ -22,7 +22,7 @@ typedef struct part_draft {
     uint32_t projectiles;
     double projectile_radius, projectile_mass;
     double reload; /* s */
- car_source source;
+    car_source source;
 } part_draft;
 
 /* What a role's colliders are like when the file does not say. */

@@ -229,9 +229,9 @@ static chi_status add_part(const car_reader *reader, uint32_t index, chi_pose ca
     tags->pose = find_hinge(reader, index);
     part_draft part = chi_default_part((car_role)tags->role);
     part.pose = pose_mul(pose_inverse(car_pose), tags->pose);
- char name[CAR_SOURCE_SIZE - sizeof "node \"\""];
- chi_format(name, sizeof name, "%s", node->name);
- chi_format(part.source.text, sizeof part.source.text, "node \"%s\"", name);
+    char name[CAR_SOURCE_SIZE - sizeof "node \"\""];
+    chi_format(name, sizeof name, "%s", node->name);
+    chi_format(part.source.text, sizeof part.source.text, "node \"%s\"", name);
     if (part.role == CAR_WHEEL || part.role == CAR_BLADE) {
         CHI_TRY(chi_tag_number(node, "torque", 0, HUGE_VALUE, &part.torque, error));
     }

@@ -149,8 +149,9 @@ static chi_status add_part(car_draft *draft, const field_reader *reader, const j
     return CHI_OK;
 }
 
-static chi_status read_part(car_draft *draft, const field_reader *reader, const json_value *parts, uint32_t at, car_role *role) {
- const json_value *object = json_item(parts, at);
+static chi_status read_part(car_draft *draft, const field_reader *reader, const json_value *parts, uint32_t at,
+                            car_role *role) {
+    const json_value *object = json_item(parts, at);
     const json_value *word = chi_json_find(object, "role");
     uint32_t index = chi_word_index(json_text(word, ""), ROLE_WORDS, COUNT_OF(ROLES));
     if (index == CHI_NONE) {
@@ -159,7 +160,7 @@ static chi_status read_part(car_draft *draft, const field_reader *reader, const 
     }
     *role = (car_role)index;
     part_fields fields = {.part = chi_default_part(*role)};
- chi_format(fields.part.source.text, sizeof fields.part.source.text, "parts[%u]", at);
+    chi_format(fields.part.source.text, sizeof fields.part.source.text, "parts[%u]", at);
     CHI_TRY(chi_fields_read(reader, object, ROLES[index].what, ROLES[index].fields, ROLES[index].count, &fields));
     if (!fields.positions) {
         return add_part(draft, reader, object, &fields);

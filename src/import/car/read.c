@@ -71,21 +71,20 @@ chi_car *chi_car_read(const void *bytes, size_t size, const chi_bake_options *op
 
 chi_car_info chi_car_get_info(const chi_car *car) {
     USE_STANDARD_FLOAT_MODE();
- chi_car_info info = {0};
+    chi_car_info info = {0};
     if (!car) {
         return info;
     }
     const car_description *description = &car->description;
     chi_format(info.name, sizeof info.name, "%s", description->name);
     info.mass = car->mass;
- info.cost = chi_car_cost(car).total;
+    info.cost = chi_car_cost(car).total;
     info.min = car->extent.low;
     info.max = car->extent.high;
     info.projectile_count = description->launcher.projectile_count;
 
-    
     for (uint32_t i = 0; i < description->collider_count; i++) {
- info.enclosed_count += description->colliders[i].mass_only;
+        info.enclosed_count += description->colliders[i].mass_only;
     }
     info.collider_count = description->collider_count - info.enclosed_count;
     for (uint32_t i = 0; i < description->part_count; i++) {

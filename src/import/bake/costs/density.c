@@ -82,9 +82,9 @@ chi_status chi_warn_of_density(baker *bake, road_cells *road, bool *dense) {
         }
     }
     uint32_t named = 0;
- while (named < MOST_NAMED_NODES && warn_of_densest(bake, &work)) {
- named++;
-}
- *dense = named > 0;
+    while (named < MOST_NAMED_NODES && warn_of_densest(bake, &work)) {
+        named++;
+    }
+    *dense = named > 0;
     return CHI_OK;
 }

@@ -53,7 +53,8 @@ static void warn_of_partners(const baker *bake, const stand_in *entities, const 
     if (count) {
         chi_gltf_warn_at(bake->model, &bake->model->nodes[track->entities[first].node],
                          "it overlaps \"%.*s\", and %u %s entities overlap in all; %s, so move them apart or join them",
-                         QUOTED_ENTITY_BYTES, track->entities[entities[first].partner - 1].name, count, kind, consequence);
+                         QUOTED_ENTITY_BYTES, track->entities[entities[first].partner - 1].name, count, kind,
+                         consequence);
     }
 }
 
@@ -91,21 +92,25 @@ static chi_status check_movers(baker *bake, stand_in *entities) {
             continue;
         }
         bounds box = chi_entity_box(entity);
-        chi_shape core = {.type = CHI_SHAPE_BOX, .half = vec3_most(mul(bounds_half(box), CORE_SHARE), splat(SHEET_THICKNESS))};
+        chi_shape core = {.type = CHI_SHAPE_BOX,
+                          .half = vec3_most(mul(bounds_half(box), CORE_SHARE), splat(SHEET_THICKNESS))};
         middles[i] = bounds_centre(box);
         CHI_TRY(add_shape(bake, &entities[i], &core, POSE_IDENTITY));
         if (++movers == MANY_MOVERS + 1) {
             chi_gltf_warn_at(bake->model, &bake->model->nodes[entity->node],
                              "more than %d solid entities move, which is costly: join those that move together, and "
-                             "give those that no car meets the role \"visual\"", MANY_MOVERS);
+                             "give those that no car meets the role \"visual\"",
+                             MANY_MOVERS);
         }
     }
     for (uint32_t moment = 0; movers > 1 && moment < MOMENTS; moment++) {
         for (uint32_t i = 0; i < track->info.entity_count; i++) {
             const track_entity *entity = &track->entities[i];
             if (entities[i].count) {
-                root_state now = chi_follow_curve(entity->pose, &entity->motion, moment * MOMENT_FRAMES, CHI_FRAMES_PER_SECOND);
-                entities[i].places[0] = transform_from_pose((chi_pose){pose_apply(root_pose(&now), middles[i]), now.rotation});
+                root_state now =
+                    chi_follow_curve(entity->pose, &entity->motion, moment * MOMENT_FRAMES, CHI_FRAMES_PER_SECOND);
+                entities[i].places[0] =
+                    transform_from_pose((chi_pose){pose_apply(root_pose(&now), middles[i]), now.rotation});
             }
         }
         find_partners(entities, track->info.entity_count, 0);

@@ -15,7 +15,7 @@ static uint32_t lay_cells(const route *line, double side, road_cell *cells) {
         uint32_t across = (uint32_t)least(chi_floor((place.width + 2 * VERGE) / side) + 1, MOST_CELLS + 1);
         for (uint32_t i = 0; cells && i < across; i++) {
             double sideways = (i + 0.5 - across / 2.0) * side;
- cells[count + i] = (road_cell){{axes, add_scaled(place.position, axes.x, sideways)}, sideways};
+            cells[count + i] = (road_cell){{axes, add_scaled(place.position, axes.x, sideways)}, sideways};
         }
         count += across;
     }

@@ -8,14 +8,14 @@
 #define ROAD_CELL_SIDE 0.15 /* m */
 
 typedef struct road_cell {
- transform place; /* of its middle, which is level with the route; -Z is forward */
- double sideways; /* m from the route, along its X */
+    transform place; /* of its middle, which is level with the route; -Z is forward */
+    double sideways; /* m from the route, along its X */
 } road_cell;
 
 typedef struct road_cells {
- road_cell *cells;
-    uint32_t count;    /* 0 if there is no route */
-    double side;       /* m: ROAD_CELL_SIDE, or more on a huge road, so that the count is bounded */
+    road_cell *cells;
+    uint32_t count; /* 0 if there is no route */
+    double side;    /* m: ROAD_CELL_SIDE, or more on a huge road, so that the count is bounded */
     box_tree tree;
 } road_cells;
 
