@@ -85,6 +85,11 @@ quat chi_quat_from_turn(vec3 turn) {
     return (quat){vector.x, vector.y, vector.z, cosine_series(half_squared)};
 }
 
+vec3 chi_turn_from_quat(quat q) {
+    double sine = norm(quat_vector(q));
+    return sine > 0 ? mul(quat_vector(q), (q.w < 0 ? -2 : 2) * chi_arctangent(sine, fabs(q.w)) / sine) : ZERO;
+}
+
 quat chi_quat_from_axes(const mat3 *axes) {
     vec3 x = axes->x;
     vec3 y = axes->y;

@@ -24,6 +24,9 @@ quat chi_quat_about(vec3 axis, double angle);
 /* The turn about `turn` by its length. */
 quat chi_quat_from_turn(vec3 turn);
 
+/* The reverse, by the shorter way. `q` need not be a unit. */
+vec3 chi_turn_from_quat(quat q);
+
 quat chi_quat_from_axes(const mat3 *axes);
 
 #endif

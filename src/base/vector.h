@@ -122,6 +122,9 @@ static inline mat3 mat3_mul(const mat3 *a, const mat3 *b) {
 static inline mat3 mat3_add(mat3 a, mat3 b) { return (mat3){add(a.x, b.x), add(a.y, b.y), add(a.z, b.z)}; }
 static inline mat3 mat3_scale(mat3 a, double s) { return (mat3){mul(a.x, s), mul(a.y, s), mul(a.z, s)}; }
 static inline mat3 mat3_outer(vec3 a, vec3 b) { return (mat3){mul(a, b.x), mul(a, b.y), mul(a, b.z)}; }
+/* The matrix that takes the cross product of `a` with a vector. */
+static inline mat3 mat3_cross(vec3 a) { return (mat3){{0, a.z, -a.y}, {-a.z, 0, a.x}, {a.y, -a.x, 0}}; }
+static inline double mat3_trace(const mat3 *m) { return m->x.x + m->y.y + m->z.z; }
 static inline mat3 mat3_transpose(const mat3 *m) {
     return (mat3){{m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}};
 }

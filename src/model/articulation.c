@@ -23,8 +23,7 @@ void chi_pose_links(const model_link *links, uint32_t count, const hinge_state *
 }
 
 static spatial_inertia rigid_inertia(double mass, const link_posture *posture) {
-    vec3 c = mul(posture->centre, mass);
-    mat3 coupling = {{0, c.z, -c.y}, {-c.z, 0, c.x}, {c.y, -c.x, 0}};
+    mat3 coupling = mat3_cross(mul(posture->centre, mass));
     return (spatial_inertia){mat3_add(posture->inertia, mat3_scale(point_inertia(posture->centre), mass)), coupling,
                              mat3_diagonal(splat(mass))};
 }

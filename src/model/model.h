@@ -37,6 +37,13 @@ typedef struct root_factor {
     float rows[6][6]; /* the inverse of the Cholesky factor, lower triangular */
 } root_factor;
 
+/* A link together with the balanced links on it, but for their inertia about their own axes. */
+typedef struct link_lump {
+    double mass;
+    vec3 centre;
+    mat3 spread; /* the second moment about the centre: the sum of mass x offset x offset^T */
+} link_lump;
+
 typedef struct model_link {
     uint32_t body, hinge; /* the hinge is CHI_NONE for link 0 */
     uint32_t parent;      /* within the assembly */
@@ -46,6 +53,9 @@ typedef struct model_link {
     vec3 centre;
     mat3 inertia;  /* about the centre */
     double radius; /* m: of its colliders about its axis; turns angles into lengths */
+    link_lump lump;
+    double axial_inertia; /* if it is balanced */
+    double runout;        /* m: how much a wheel's rim rises and falls as it turns; 0 if it is round, or no wheel */
     bool rotor;    /* a light leaf whose centre of mass is on its axis */
     bool balanced; /* a leaf whose mass is symmetric about its hinge: its angle changes no inertia */
     bool round;    /* balanced, and so are its colliders: its angle changes no outline either */
@@ -80,9 +90,9 @@ typedef struct model_assembly {
     root_factor factor;
     symmetry symmetry;
     vec3 symmetry_axis;
+    double axial_ratio; /* the inertia about that axis, over the one across it */
     bounds box;              /* in the root's frame, at any hinge angles */
     double radius;           /* of that, about the root's origin */
-    uint32_t least_substeps; /* in a frame, for any island that it is in */
     bool susceptible, reports_loads;
 } model_assembly;
 

@@ -16,9 +16,9 @@
 typedef struct worker {
     /* For one assembly at a time. */
     double *whitened;
-    spatial *wrenches, *motions, *accelerations;
+    spatial *wrenches, *motions;
     spatial_inertia *inertias;
-    double *speeds[3];
+    struct tree_link *tree_links;
 
     /* collide/ */
     struct neighbour *neighbours;

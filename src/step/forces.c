@@ -38,6 +38,7 @@ typedef struct forcing {
     step_island *island;
     uint32_t assembly;
     bool begun;
+    uint32_t exerted;
 } forcing;
 
 static void exert(forcing *sum, uint32_t link, vec3 point, vec3 force, vec3 torque) {
@@ -45,6 +46,7 @@ static void exert(forcing *sum, uint32_t link, vec3 point, vec3 force, vec3 torq
         chi_begin_impulses(sum->island, sum->assembly);
         sum->begun = true;
     }
+    sum->exerted++;
     spatial impulse = {mul(torque, sum->island->duration), mul(force, sum->island->duration)};
     chi_add_impulse(sum->island, sum->assembly, link, point, impulse);
     chi_add_to_balance(sum->island, sum->assembly, link, point, impulse);
@@ -124,13 +126,18 @@ void chi_apply_forces(step_island *island, uint32_t assembly) {
         chi_update_poses(island, assembly);
     }
     vec3 before = island->state->roots[assembly].velocity;
-    forcing sum = {island, assembly, false};
+    forcing sum = {island, assembly, false, 0};
     exert_gravity(&sum);
+    sum.exerted = 0;
     if (island->state->has_loads) {
         exert_loads(&sum);
     }
     if (plan->susceptible && island->model->magnet_count) {
         exert_magnets(&sum);
+    }
+    /* In a tree's flight only gravity acts. Against a load that acts all at once, the two would not balance. */
+    if (plan->base != CHI_NONE && sum.exerted) {
+        island->step->moves[assembly].falling = false;
     }
     if (sum.begun) {
         chi_end_impulses(island, assembly);

@@ -1,7 +1,11 @@
 #include "step/move.h"
 
 #include "model/motion.h"
+#include "step/collide/hit.h"
+#include "step/inertia/spin.h"
+#include "step/inertia/swing.h"
 #include "step/poses.h"
+#include "step/solver/group.h"
 
 double chi_root_turn_rate(const model_assembly *plan, const mat3 *axes, vec3 spin) {
     if (plan->symmetry == SYMMETRY_AXIAL) {
@@ -10,24 +14,43 @@ double chi_root_turn_rate(const model_assembly *plan, const mat3 *axes, vec3 spi
     return plan->symmetry == SYMMETRY_SPHERICAL ? 0 : norm(spin);
 }
 
+/* A link that is not round, in the world's axes. */
+static vec3 hinge_axis(const step_island *island, uint32_t assembly, const model_link *link) {
+    return mat3_apply(&link_frame(island, assembly, link->parent)->axes, link->axis);
+}
+
+/* A contact depends on all the links above it, but not on a rotor beside it. */
+static double fastest_link(const step_island *island, uint32_t assembly) {
+    range links = island->model->assemblies[assembly].links;
+    const link_move *moves = island->step->link_moves + links.first;
+    spatial *motions = island->worker->motions;
+    motions[0].angular = island->state->roots[assembly].spin;
+    double fastest = norm_squared(motions[0].angular);
+    double fastest_rotor = 0;
+    bool touched = moves[0].touched;
+    for (uint32_t i = 1; i < links.count; i++) {
+        const model_link *link = &island->model->links[links.first + i];
+        touched |= moves[i].touched;
+        if (!link->round) {
+            motions[i].angular = add_scaled(motions[link->parent].angular, hinge_axis(island, assembly, link),
+                                            island->state->hinges[links.first + i].speed);
+            double *kind = link->rotor && !moves[i].touched ? &fastest_rotor : &fastest;
+            *kind = most(*kind, norm_squared(motions[i].angular));
+        }
+    }
+    double free_share = MOVE_ROTATION / FREE_ROTATION;
+    return most(sqrt(fastest) * (touched ? 1 : free_share), sqrt(fastest_rotor) * free_share);
+}
+
 double chi_fastest_turn_rate(const step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
-    const model_link *links = island->model->links + plan->links.first;
-    const hinge_state *hinges = island->state->hinges + plan->links.first;
+    if (!plan->one_outline) {
+        return fastest_link(island, assembly);
+    }
     vec3 spin = island->state->roots[assembly].spin;
     double root = chi_root_turn_rate(plan, &link_frame(island, assembly, 0)->axes, spin);
     /* A wobbling axis goes round at the full spin, so its path bends as if it turned at the mean. */
-    root = plan->symmetry == SYMMETRY_AXIAL ? sqrt(root * norm(spin)) : root;
-    double fastest = 0;
-    for (uint32_t i = 1; i < plan->links.count; i++) {
-        double rate = 0;
-        for (uint32_t link = links[i].round ? 0 : i; link > 0; link = links[link].parent) {
-            rate += fabs(hinges[link].speed);
-        }
-        bool free = links[i].rotor && !island->step->link_moves[plan->links.first + i].touched;
-        fastest = most(fastest, free ? rate * MOVE_ROTATION / FREE_ROTOR_ROTATION : rate);
-    }
-    return root + fastest;
+    return plan->symmetry == SYMMETRY_AXIAL ? sqrt(root * norm(spin)) : root;
 }
 
 double chi_lift_speed(const step_island *island, uint32_t assembly) {
@@ -35,51 +58,82 @@ double chi_lift_speed(const step_island *island, uint32_t assembly) {
                 MOVE_ROTATION * chi_fastest_turn_rate(island, assembly) * island->model->assemblies[assembly].radius);
 }
 
-/* From the part up: each turning frame adds a centripetal and a Coriolis term. */
-static void bound_motion(const step_island *island, const model_assembly *plan, const model_part *part, double spin,
-                         part_move *move) {
-    double turn = island->step->moves[part->assembly].turn_rate;
-    double arm = part->arm;
-    double max_acceleration = 0;
-    double max_speed = 0;
-    for (uint32_t link = part->carrier; link > 0;) {
-        const model_link *hinged = &island->model->links[plan->links.first + link];
-        double rate = fabs(island->step->link_moves[plan->links.first + link].rate);
-        max_acceleration += rate * (rate * arm + 2 * max_speed);
-        max_speed += rate * arm;
-        arm += norm(hinged->anchor);
-        link = hinged->parent;
-    }
-    move->max_acceleration =
-        max_acceleration + turn * ((plan->symmetry == SYMMETRY_AXIAL ? turn + spin : turn) * arm + 2 * max_speed);
-    move->max_speed = max_speed + turn * arm;
+/* Free motion bends away from the velocities that were solved. Just after a hit there is no room for that. */
+static bool may_fly(const step_island *island, uint32_t assembly) {
+    return !island->step->hits[assembly].confirmed_count &&
+           !(island->step->groups[assembly].struck && island->left < island->duration);
 }
 
 void chi_plan_move(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
-    step_context *step = island->step;
-    assembly_move *move = &step->moves[assembly];
+    assembly_move *move = &island->step->moves[assembly];
+    link_move *links = island->step->link_moves;
     move->path = island->state->roots[assembly];
-    move->path.velocity = add(move->path.velocity, move->push.linear);
-    move->path.spin = add(move->path.spin, move->push.angular);
     if (move->falling) {
         /* The state has the velocity of the substep's end. That of the move's middle gives the parabola. */
         move->path.velocity = add_scaled(move->path.velocity, move->acceleration, 0.5 * island->move - island->left);
     }
     EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
-        step->link_moves[i].rate = island->state->hinges[i].speed + step->link_moves[i].push;
+        links[i].rate = island->state->hinges[i].speed + (plan->constant ? links[i].push : 0);
     }
+    move->flown = may_fly(island, assembly);
+    if (!plan->constant) {
+        chi_plan_swing(island, assembly);
+        EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
+            links[i].rate += links[i].push;
+            links[i].planned_rate = links[i].rate;
+        }
+    } else if (tumbles(plan)) {
+        chi_plan_spin(island, assembly);
+    }
+    move->path.velocity = add(move->path.velocity, move->push.linear);
+    move->path.spin = add(move->path.spin, move->push.angular);
+    move->planned_spin = move->path.spin;
+    move->planned_time = island->move;
     chi_bound_move(island, assembly);
+}
+
+/* m/s^2: of a point of the link, this far from its origin. */
+static double point_acceleration(const link_move *link, double arm) {
+    return link->max_acceleration + (link->max_spin_change + square(link->max_spin)) * arm;
+}
+
+/* A hinge's rate is steady, so a link's spin changes only as its parent carries the axis round. The hinges of a rope
+ * undo each other's turning, which a sum of their rates would miss. */
+static void bound_link(step_island *island, uint32_t assembly, uint32_t index) {
+    const model_link *plan = &island->model->links[index];
+    link_move *link = &island->step->link_moves[index];
+    const link_move *parent = &island->step->link_moves[island->model->assemblies[assembly].links.first + plan->parent];
+    vec3 axis = hinge_axis(island, assembly, plan);
+    double rate = fabs(link->rate);
+    double carrying = least(norm(cross(parent->spin, axis)) + parent->max_spin_change * island->move, parent->max_spin);
+    link->spin = add_scaled(parent->spin, axis, link->rate);
+    link->max_spin_change = parent->max_spin_change + rate * carrying;
+    link->max_spin = least(norm(link->spin) + link->max_spin_change * island->move, parent->max_spin + rate);
+    link->max_speed = parent->max_speed + parent->max_spin * norm(plan->anchor);
+    link->max_acceleration = point_acceleration(parent, norm(plan->anchor));
 }
 
 void chi_bound_move(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     step_context *step = island->step;
     assembly_move *move = &step->moves[assembly];
+    link_move *links = step->link_moves + plan->links.first;
     move->turn_rate = chi_root_turn_rate(plan, &link_frame(island, assembly, 0)->axes, move->path.spin);
-    double spin = plan->symmetry == SYMMETRY_AXIAL ? norm(move->path.spin) : 0;
+    links[0].spin = move->path.spin;
+    links[0].max_spin = move->turn_rate;
+    /* A round body's axis goes round at the whole spin. */
+    links[0].max_spin_change = plan->symmetry == SYMMETRY_AXIAL ? move->turn_rate * norm(move->path.spin) : 0;
+    EACH_IN_RANGE(i, plan->links.first + 1, plan->one_outline ? 0 : plan->links.count - 1) {
+        if (!island->model->links[i].round) {
+            bound_link(island, assembly, i);
+        }
+    }
     EACH_IN_RANGE(i, plan->parts.first, plan->parts.count) {
-        bound_motion(island, plan, &island->model->parts[i], spin, &step->part_moves[i]);
+        const model_part *part = &island->model->parts[i];
+        const link_move *carrier = &links[part->carrier];
+        step->part_moves[i].max_acceleration = point_acceleration(carrier, part->arm);
+        step->part_moves[i].max_speed = carrier->max_speed + carrier->max_spin * part->arm;
     }
 }
 
@@ -90,6 +144,9 @@ void chi_predict_poses(step_island *island, uint32_t assembly, double time) {
     const assembly_pose *pose = &step->poses[assembly];
     uint32_t end = pose->now ^ 1U;
     move->end = root_pose_after(&move->path, time);
+    if (plan->symmetry == SYMMETRY_AXIAL) {
+        move->end.rotation = quat_mul(move->end.rotation, chi_quat_about(plan->symmetry_axis, move->twist * time));
+    }
     step->link_frames[plan->links.first][end] = transform_from_pose(move->end);
     EACH_IN_RANGE(link, plan->links.first + 1, plan->one_outline ? 0 : plan->links.count - 1) {
         pose_link(island, plan->links, link, island->state->hinges[link].angle + step->link_moves[link].rate * time,

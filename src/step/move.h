@@ -14,7 +14,14 @@ typedef struct assembly_move {
     bool falling;      /* nothing has held it in this substep, though it may have bounced */
     spatial push;      /* out of overlaps, in world axes */
 
-    root_state path;  /* the present pose, and the velocities with the push */
+    /* As it was planned. */
+    bool flown; /* the path ends where free motion does; if not, it keeps the state's velocities */
+    double planned_time;
+    vec3 planned_spin;
+    spatial change; /* of the root's velocities by that end: see inertia/ */
+
+    root_state path;  /* the present pose, and the mean velocities with the push */
+    double twist;     /* rad/s: of a round body about its axis, which `path` leaves out as it changes no outline */
     chi_pose end;     /* of that */
     double turn_rate; /* rad/s: of its outline by the root alone */
     double sag;       /* m: the most of any of its parts */
@@ -27,6 +34,12 @@ typedef struct link_move {
     double push;  /* rad/s */
 
     double rate; /* rad/s: how the hinge moves, which includes the push */
+    double planned_rate, end_speed;
+
+    /* Bounds for the whole move. The origin's are relative to the root's. */
+    vec3 spin; /* at the start */
+    double max_spin, max_spin_change;
+    double max_speed, max_acceleration;
 } link_move;
 
 typedef struct part_move {
@@ -38,7 +51,7 @@ typedef struct part_move {
 /* rad/s: how fast a spin of the root turns the assembly's outline. */
 double chi_root_turn_rate(const model_assembly *plan, const mat3 *axes, vec3 spin);
 
-/* rad/s: the same for its fastest link, at the state's velocities. A rotor that touches nothing counts for less. */
+/* rad/s: the same for its fastest link, at the state's velocities. What touches nothing counts for less. */
 double chi_fastest_turn_rate(const step_island *island, uint32_t assembly);
 
 /* m/s: the fastest that it is lifted off a contact. One that turns fast curves into it faster than PUSH_SPEED. */
@@ -55,6 +68,16 @@ void chi_predict_poses(step_island *island, uint32_t assembly, double time);
 
 /* m/s^2: a part's `max_acceleration`, as seen from a frame that turns. */
 double chi_acceleration_seen_from(const step_island *island, uint32_t part, const root_state *frame);
+
+/* Whether turning changes the spin of an assembly that is constant. */
+static inline bool tumbles(const model_assembly *plan) {
+    return plan->base == CHI_NONE && plan->symmetry != SYMMETRY_SPHERICAL;
+}
+
+/* Whether the root has turned for `time` just as it was flown. */
+static inline bool root_keeps_plan(const assembly_move *move, double time) {
+    return move->flown && time == move->planned_time && vec3_is_zero(sub(move->path.spin, move->planned_spin));
+}
 
 /* m: how far a part's points stray from straight lines in the move. */
 static inline double part_sag(const step_island *island, uint32_t part) {

@@ -73,6 +73,12 @@ static inline const transform *link_frame(const step_island *island, uint32_t as
                                      [island->step->poses[assembly].now];
 }
 
+/* Just after a move: the root's frame before it. */
+static inline const transform *former_root_frame(const step_island *island, uint32_t assembly) {
+    return &island->step->link_frames[island->model->assemblies[assembly].links.first]
+                                     [island->step->poses[assembly].now ^ 1U];
+}
+
 static inline const bounds *assembly_box(const step_island *island, uint32_t assembly) {
     const assembly_pose *pose = &island->step->poses[assembly];
     return &pose->box[pose->now];

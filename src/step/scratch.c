@@ -8,6 +8,7 @@
 #include "step/collide/pairs.h"
 #include "step/collide/roaming.h"
 #include "step/events.h"
+#include "step/inertia/tree.h"
 #include "step/islands.h"
 #include "step/joints/loads.h"
 #include "step/joints/motors.h"
@@ -74,11 +75,8 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     scratch->whitened = ARENA_NEW(memory, double, hinge_freedom(model->most_links));
     scratch->wrenches = ARENA_NEW(memory, spatial, model->most_links);
     scratch->motions = ARENA_NEW(memory, spatial, model->most_links);
-    scratch->accelerations = ARENA_NEW(memory, spatial, model->most_links);
     scratch->inertias = ARENA_NEW(memory, spatial_inertia, model->most_links);
-    for (size_t i = 0; i < COUNT_OF(scratch->speeds); i++) {
-        scratch->speeds[i] = ARENA_NEW(memory, double, model->most_links);
-    }
+    scratch->tree_links = ARENA_RESERVE(memory, tree_link, model->most_links);
     scratch->neighbours = ARENA_RESERVE(memory, neighbour, model->obstacle_count);
     scratch->twigs = ARENA_RESERVE(memory, uint32_t, twigs);
     scratch->finds = ARENA_RESERVE(memory, leaf_finds, twigs * LANE_COUNT);

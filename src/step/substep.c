@@ -11,6 +11,7 @@
 #include "step/collide/collide.h"
 #include "step/collide/hit.h"
 #include "step/collide/persistence.h"
+#include "step/divisions.h"
 #include "step/events.h"
 #include "step/forces.h"
 #include "step/integrate.h"
@@ -190,8 +191,6 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
     island.members = step->islands->members + members.first;
     index_forget(scratch->member_index);
     island.member_count = members.count;
-
-    uint32_t substeps = island.model->settings.substeps;
     EACH_MEMBER(assembly, &island) {
         const model_assembly *plan = &island.model->assemblies[assembly];
         envelope *space = &island.step->envelopes[assembly];
@@ -206,11 +205,9 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
         for (uint32_t i = 0; plan->reports_loads && i < plan->links.count; i++) {
             island.step->balances[plan->links.first + i].substep = (spatial){ZERO, ZERO};
         }
-        substeps = plan->least_substeps > substeps ? plan->least_substeps : substeps;
     }
-    uint32_t divisions = (substeps - 1) / island.model->settings.substeps + 1;
     grant_work(&island);
-    run_divisions(&island, divisions);
+    run_divisions(&island, chi_wanted_divisions(&island));
     island.counts.work = island.work;
     island.step->envelopes[island.members[0]].counts = island.counts;
 }

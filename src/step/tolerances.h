@@ -23,8 +23,8 @@
 
 /* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
 #define MOVE_ROTATION 0.25
-/* rad: the same for a rotor that touches nothing, and so has only to be swept. */
-#define FREE_ROTOR_ROTATION 1.0
+/* rad: the same for a tree or a rotor that touches nothing, and so has only to be swept. */
+#define FREE_ROTATION 1.0
 
 /* In allowed linear errors: a face this near is solved, as a body falls nearly as far in one substep. */
 #define FACE_TOUCH_ERRORS 5.0

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/trigonometry.h"
 #include "model/compile/compilation.h"
 #include "model/compile/shapes.h"
 
@@ -8,10 +9,13 @@
 #define WHEEL_LIKE 0.25
 /* Of its tree's mass: a lighter rotor hardly rocks the rest as it turns. */
 #define ROTOR_SHARE 0.2
-/* Substeps a frame. A wheel with corners lands on each one, and loses half the speed it should with fewer. */
-#define CORNERED_WHEEL_SUBSTEPS 32
-/* The same for a tree whose mass matrix changes as its hinges turn. */
-#define SWINGING_TREE_SUBSTEPS 4
+/* In allowed linear errors: a wheel that is no further off its axle is put on it, as no contact could tell. */
+#define CENTRING_ERRORS 0.5
+/* Relative: the same for its mass, if the wheel is small. */
+#define MOST_CENTRING 0.01
+
+/* Directions in which a rim is measured. A prime, so that they do not all meet a polygon's corners. */
+enum { RIM_SAMPLES = 61 };
 
 /* Slots for each assembly, and for each collider in it. A ball can touch twelve of its size. */
 enum { BASE_CONTACTS = 12, PART_CONTACTS = 4, BASE_OVERLAPS = 8, PART_OVERLAPS = 4, BASE_EVENTS = 32, PART_EVENTS = 8 };
@@ -33,7 +37,7 @@ static transform in_link(const compilation *work, uint32_t collider) {
 /* The inertia with the same moment about the axis and the same trace that is symmetric about it. */
 static mat3 symmetric_inertia(const mat3 *inertia, vec3 axis) {
     double along = dot(axis, mat3_apply(inertia, axis));
-    double across = 0.5 * (inertia->x.x + inertia->y.y + inertia->z.z - along);
+    double across = 0.5 * (mat3_trace(inertia) - along);
     return mat3_add(mat3_diagonal(splat(across)), mat3_outer(mul(axis, along - across), axis));
 }
 
@@ -49,48 +53,91 @@ static bool is_balanced(const model_link *link, vec3 axis, double tolerance) {
     return norm(off.x) + norm(off.y) + norm(off.z) <= tolerance * moment && is_centred(link, axis, tolerance);
 }
 
-static bool is_round(const compilation *work, const model_link *link, vec3 axis) {
+static bool is_round(const compilation *work, const model_link *link, vec3 axis, double tolerance) {
     bool round = true;
     EACH_IN_CHAIN(i, work->colliders, link->body) {
         const convex *shape = &work->builder->colliders.items[i].shape;
         transform at = in_link(work, i);
         bool coaxial = (shape->type == CHI_SHAPE_CAPSULE || shape->type == CHI_SHAPE_CYLINDER) &&
-                       norm(cross(at.axes.y, axis)) <= SYMMETRIC;
-        bool centred = norm(reject(at.origin, axis)) <= SYMMETRIC * shape->circumradius;
+                       norm(cross(at.axes.y, axis)) <= tolerance;
+        bool centred = norm(reject(at.origin, axis)) <= tolerance * shape->circumradius;
         round &= work->model->colliders[i].mass_only || (centred && (coaxial || shape->type == CHI_SHAPE_SPHERE));
     }
     return round;
 }
 
-static void classify_hinged_link(const compilation *work, model_assembly *assembly, model_link *link) {
-    bool leaf = work->hinges.first[link->body] == CHI_NONE;
-    link->balanced = leaf && is_balanced(link, link->axis, SYMMETRIC);
-    link->rotor = leaf && is_centred(link, link->axis, WHEEL_LIKE) && link->mass <= ROTOR_SHARE * assembly->mass;
-    link->round = link->balanced && is_round(work, link, link->axis);
-    if (assembly->base == CHI_NONE && leaf && !link->round && is_balanced(link, link->axis, WHEEL_LIKE)) {
-        assembly->least_substeps = CORNERED_WHEEL_SUBSTEPS;
-    } else if (!link->balanced && assembly->least_substeps < SWINGING_TREE_SUBSTEPS) {
-        assembly->least_substeps = SWINGING_TREE_SUBSTEPS;
+static double measure_runout(const compilation *work, const model_link *link) {
+    double lowest = HUGE_VALUE;
+    double highest = 0;
+    for (int sample = 0; sample < RIM_SAMPLES; sample++) {
+        vec3 outward = rotate(chi_quat_about(link->axis, 2 * PI * sample / RIM_SAMPLES), perpendicular(link->axis));
+        double rim = 0;
+        EACH_IN_CHAIN(i, work->colliders, link->body) {
+            transform at = in_link(work, i);
+            solid shape = {&work->builder->colliders.items[i].shape, &at};
+            rim = most(rim, kind_of(&work->model->colliders[i]) == PART_SOLID ? solid_extent(shape, outward) : 0);
+        }
+        lowest = least(lowest, rim);
+        highest = most(highest, rim);
     }
+    return highest - lowest;
+}
+
+/* A link with limits is never taken as balanced, as they have to be able to hold it in flight. */
+static void classify_hinged_link(const compilation *work, model_assembly *assembly, model_link *link) {
+    EACH_IN_CHAIN(i, work->colliders, link->body) {
+        link->radius = most(link->radius, norm(reject(in_link(work, i).origin, link->axis)) +
+                                              work->builder->colliders.items[i].shape.circumradius);
+    }
+    bool leaf = work->hinges.first[link->body] == CHI_NONE;
+    bool wheel = assembly->base == CHI_NONE && leaf && is_balanced(link, link->axis, WHEEL_LIKE);
+    double tolerance =
+        wheel ? clamp(CENTRING_ERRORS * work->model->settings.linear_error / link->radius, SYMMETRIC, MOST_CENTRING)
+              : SYMMETRIC;
+    link->balanced = leaf && !link->limited && is_balanced(link, link->axis, tolerance);
+    link->rotor = leaf && is_centred(link, link->axis, WHEEL_LIKE) && link->mass <= ROTOR_SHARE * assembly->mass;
+    link->round = link->balanced && is_round(work, link, link->axis, tolerance);
+    link->runout = wheel && !link->round ? measure_runout(work, link) : 0;
     assembly->constant &= link->balanced;
     assembly->one_outline &= link->round;
     if (link->balanced) {
         link->inertia = symmetric_inertia(&link->inertia, link->axis);
         link->centre = mul(link->axis, dot(link->centre, link->axis));
+        link->axial_inertia = dot(link->axis, mat3_apply(&link->inertia, link->axis));
     }
-    EACH_IN_CHAIN(i, work->colliders, link->body) {
-        link->radius = most(link->radius, norm(reject(in_link(work, i).origin, link->axis)) +
-                                              work->builder->colliders.items[i].shape.circumradius);
+}
+
+static void add_to_lump(link_lump *sum, link_lump more) {
+    vec3 offset = sub(more.centre, sum->centre);
+    double share = more.mass / (sum->mass + more.mass);
+    sum->spread = mat3_add(mat3_add(sum->spread, more.spread), mat3_outer(mul(offset, sum->mass * share), offset));
+    sum->centre = add_scaled(sum->centre, offset, share);
+    sum->mass += more.mass;
+}
+
+/* Without its inertia about its axis, a balanced link is a thin rod along that. */
+static void lump_links(model_link *links, uint32_t count) {
+    for (model_link *link = links; link < links + count; link++) {
+        double half_trace = 0.5 * mat3_trace(&link->inertia);
+        if (link->balanced) {
+            mat3 rod = mat3_outer(mul(link->axis, half_trace - 0.5 * link->axial_inertia), link->axis);
+            add_to_lump(&links[link->parent].lump, (link_lump){link->mass, add(link->anchor, link->centre), rod});
+        } else {
+            mat3 spread = mat3_add(mat3_diagonal(splat(half_trace)), mat3_scale(link->inertia, -1));
+            link->lump = (link_lump){link->mass, link->centre, spread};
+        }
     }
 }
 
 static void classify_lone_body(const compilation *work, model_assembly *assembly, const model_link *link) {
     vec3 axis = in_link(work, work->colliders.first[link->body]).axes.y;
-    if (is_balanced(link, axis, SYMMETRIC) && is_round(work, link, axis)) {
+    if (is_balanced(link, axis, SYMMETRIC) && is_round(work, link, axis, SYMMETRIC)) {
         vec3 across = perpendicular(axis);
         assembly->symmetry =
-            is_balanced(link, across, SYMMETRIC) && is_round(work, link, across) ? SYMMETRY_SPHERICAL : SYMMETRY_AXIAL;
+            is_balanced(link, across, SYMMETRIC) && is_round(work, link, across, SYMMETRIC) ? SYMMETRY_SPHERICAL : SYMMETRY_AXIAL;
         assembly->symmetry_axis = axis;
+        double along = dot(axis, mat3_apply(&link->inertia, axis));
+        assembly->axial_ratio = 2 * along / (mat3_trace(&link->inertia) - along);
     }
 }
 
@@ -126,6 +173,18 @@ static bool are_twins(const model_part *a, const model_part *b) {
            vec3_is_zero(sub(p->y, q->y)) && vec3_is_zero(sub(p->z, q->z));
 }
 
+/* A round link's part, in the link's parent. It never turns there, so any offset from the axle would be a lever. */
+static transform on_axle(transform local, const model_link *link, const convex *solid_shape) {
+    if (solid_shape) {
+        local.origin = mul(link->axis, dot(local.origin, link->axis));
+    }
+    if (solid_shape && solid_shape->type != CHI_SHAPE_SPHERE && norm(cross(local.axes.y, link->axis)) > SYMMETRIC) {
+        vec3 across = perpendicular(link->axis);
+        local.axes = (mat3){across, link->axis, cross(across, link->axis)};
+    }
+    return (transform){local.axes, add(local.origin, link->anchor)};
+}
+
 static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t collider) {
     chi_model *model = work->model;
     model_assembly *assembly = &model->assemblies[index];
@@ -136,7 +195,7 @@ static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t 
     *part = (model_part){collider, index, link, link, in_link(work, collider), false, false, source->shape, 0};
     if (links[link].round) {
         part->carrier = links[link].parent;
-        part->local.origin = add(part->local.origin, links[link].anchor);
+        part->local = on_axle(part->local, &links[link], source->def.mass_only ? NULL : &part->shape);
     }
     const mat3 *axes = &part->local.axes;
     part->aligned = vec3_is_zero(sub(axes->x, (vec3){1, 0, 0})) && vec3_is_zero(sub(axes->y, (vec3){0, 1, 0}));
@@ -166,6 +225,7 @@ chi_status chi_compile_parts(compilation *work, uint32_t assembly) {
     for (uint32_t i = 1; i < plan->links.count; i++) {
         classify_hinged_link(work, plan, &links[i]);
     }
+    lump_links(links, plan->links.count);
     if (plan->links.count == 1) {
         classify_lone_body(work, plan, links);
     }

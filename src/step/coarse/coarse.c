@@ -29,12 +29,15 @@ static void plan_path(step_island *island, uint32_t assembly) {
     assembly_move *move = &island->step->moves[assembly];
     double fastest = MOVE_ROTATION / island->move;
     chi_plan_move(island, assembly);
-    if (plan->base == CHI_NONE && move->turn_rate > fastest) {
+    if (plan->base == CHI_NONE && plan->constant && move->turn_rate > fastest) {
         move->path.spin = mul(move->path.spin, fastest / move->turn_rate);
     }
     EACH_IN_RANGE(index, plan->links.first + 1, plan->links.count - 1) {
         link_move *link = &island->step->link_moves[index];
-        if (!island->model->links[index].round && fabs(link->rate) > fastest) {
+        const model_link *hinged = &island->model->links[index];
+        /* The hinges of a chain undo each other's turns, so to slow some of them would fling its end. */
+        bool spins = hinged->balanced || hinged->rotor || island->state->hinges[index].motor.mode == CHI_MOTOR_SPEED;
+        if (spins && !hinged->round && fabs(link->rate) > fastest) {
             link->rate = link->touched ? 0 : copysign(fastest, link->rate);
         }
     }

@@ -35,6 +35,7 @@ void chi_stop_turning(step_island *island, uint32_t assembly) {
     } else {
         own->level = RESTRAINT_PINNED;
         own->carrier = carrier_of(island->model, plan->base);
+        move->falling = false;
         stop_hinges(island, plan->links);
     }
     chi_bound_move(island, assembly);

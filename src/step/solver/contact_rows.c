@@ -3,6 +3,7 @@
 #include "model/pairing.h"
 #include "step/move.h"
 #include "step/poses.h"
+#include "step/solver/curves.h"
 #include "step/solver/hinge_rows.h"
 
 /* m/s: the excess of a row that is to have no effect. */
@@ -123,7 +124,7 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
                        block *filled, row_wrenches *rows) {
     double inverse_length = 1 / (contact->length + 1e-12);
     filled->point_count = contact->patch.count;
-
+    bool curves = may_curve(set->island, contact);
     for (uint32_t row = 0; row < contact->patch.count; row++) {
         const gap *point = &contact->patch.points[row];
         vec3 offset = sub(point->point, contact->anchor);
@@ -137,6 +138,9 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
         contact->approach[row] = fall - velocity;
         chi_set_pushing_row(set, filled, row, point->separation, velocity);
         set->approach = most(set->approach, -filled->excess.at[row]);
+        if (curves) {
+            chi_leave_along_chord(set, filled, row, contact);
+        }
         if (contact->lift > 0) {
             double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move,
                                  chi_lift_speed(set->island, set->island->model->parts[contact->part].assembly));
@@ -278,6 +282,10 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
         motion.acceleration = ZERO;
     }
     set_points(set, contact, &motion, material.restitution, opened, &rows);
+    if (island->model->assemblies[part->assembly].symmetry == SYMMETRY_AXIAL && may_curve(island, contact)) {
+        motion.velocity.linear =
+            add(motion.velocity.linear, chi_rim_rebound(island, contact, motion.velocity, motion.acceleration));
+    }
     set_friction(island, contact, motion.velocity, material.rolling_resistance > 0, opened, &rows);
     opened->friction.coefficient = material.friction;
     if (driven) {

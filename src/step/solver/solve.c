@@ -4,6 +4,7 @@
 #include "step/collide/manifold.h"
 #include "step/forces.h"
 #include "step/impulses.h"
+#include "step/inertia/swing.h"
 #include "step/joints/motors.h"
 #include "step/move.h"
 #include "step/solver/block.h"
@@ -251,7 +252,10 @@ static void apply_solution(const group_solve *solve) {
 
 /* One impact of all that touches, with as much of its restitution as adds no energy. */
 static void bounce(group_solve *solve, step_island *island) {
-    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) { chi_resume_fall(island, assembly); }
+    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) {
+        chi_resume_fall(island, assembly);
+        chi_shift_swing(island, assembly, -island->left);
+    }
     double share = 1;
     for (uint32_t attempt = 1;; attempt++) {
         build_rows(solve, island, true, share);
@@ -265,6 +269,7 @@ static void bounce(group_solve *solve, step_island *island) {
         share = attempt < REBOUND_ATTEMPTS ? share * passive : 0;
     }
     apply_solution(solve);
+    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) { chi_shift_swing(island, assembly, island->left); }
 }
 
 static void solve_group(step_island *island, uint32_t leader) {

@@ -1,0 +1,113 @@
+#include "step/divisions.h"
+
+#include "step/collide/neighbours.h"
+
+/* rad: what one step may turn... */
+#define RIM_STEP 0.04     /* ...a wheel with corners, which has to land on each one */
+#define SWING_STEP 0.05   /* ...a hinge of a tree that touches something */
+#define WOBBLE_STEP 0.015 /* ...the axis of a top or of a disc on its rim */
+#define NUTATION_STEP 0.5 /* ...that axis round its momentum, or the contact's impulses would resonate with it */
+#define ROLLING_STEP 0.5  /* ...a ball that rolls on a slope, which may be a curve */
+/* m: a wheel with this runout has corners. One with less takes longer steps, in proportion. */
+#define FULL_RUNOUT 1e-3
+/* A top that hardly wobbles has no nutation to follow, so that takes at most this many times the steps. */
+#define NUTATION_SHARE 16.0
+/* Of the speed that it would fall at: a slower hinge is coming to rest. */
+#define RESTING_SHARE 0.01
+/* m/s: a slower ball is taken to rest. */
+#define ROLLING_SPEED 0.005
+
+/* Steps a second. On a slope, the velocity is half a step ahead of the position, and this keeps that under 1%. */
+#define LEAST_ROLLING_RATE 480.0
+#define LEAST_SWING_RATE 240.0 /* with which a bicycle leans within 5% of the published answer */
+#define MOST_RIM_RATE 1920.0
+#define MOST_SWING_RATE 960.0
+#define MOST_ROUND_RATE 15360.0
+
+/* An island takes at most this many times the extra steps that its members would take, each by itself. So one lively
+ * body does not slow a whole heap. */
+#define CROWD_SHARE 4.0
+
+static const contact_state *stored_contacts(const step_island *island, uint32_t assembly) {
+    return island->state->contacts + island->model->assemblies[assembly].contacts.first;
+}
+
+static double rim_rate(const step_island *island, range links) {
+    double fastest = 0;
+    EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
+        double share = least(island->model->links[i].runout / FULL_RUNOUT, 1);
+        fastest = most(fastest, fabs(island->state->hinges[i].speed) * share);
+    }
+    return least(fastest / RIM_STEP, MOST_RIM_RATE);
+}
+
+static double swing_rate(const step_island *island, range links) {
+    double gravity = norm(island->model->settings.gravity);
+    double squared = 0;
+    EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
+        const model_link *link = &island->model->links[i];
+        double speed = island->state->hinges[i].speed;
+        if (!link->balanced && !link->rotor) {
+            /* A pendulum's steps must not lengthen where it turns round, or it would lose height there. */
+            squared = most(squared, square(speed) + least(gravity / link->radius, square(speed / RESTING_SHARE)));
+        }
+    }
+    return squared > 0 ? clamp(sqrt(squared) / SWING_STEP, LEAST_SWING_RATE, MOST_SWING_RATE) : 0;
+}
+
+static double wobble_rate(const model_assembly *plan, const root_state *root) {
+    vec3 spin = unrotate(root->rotation, root->spin);
+    double across = norm(reject(spin, plan->symmetry_axis));
+    double nutation = sqrt(square(across) + square(plan->axial_ratio * dot(spin, plan->symmetry_axis)));
+    double wobble = sqrt(across * nutation) / WOBBLE_STEP;
+    return most(wobble, least(nutation / NUTATION_STEP, NUTATION_SHARE * wobble));
+}
+
+static double rolling_rate(const step_island *island, uint32_t assembly) {
+    const chi_model *model = island->model;
+    const contact_state *contact = stored_contacts(island, assembly);
+    vec3 gravity = model->settings.gravity;
+    double speed = norm(island->state->roots[assembly].velocity);
+    bool level = dot(vec3_from_floats(contact->normal), gravity) < -FLUSH_COSINE * norm(gravity);
+    if (level || speed < ROLLING_SPEED || model->colliders[contact->other].part != CHI_NONE) {
+        return 0;
+    }
+    return most(speed / (ROLLING_STEP * model->assemblies[assembly].radius), LEAST_ROLLING_RATE);
+}
+
+/* One long step on its rim would spoil a wobble, so the first touch has to be foreseen. */
+static bool may_land(step_island *island, uint32_t assembly) {
+    bounds region =
+        bounds_around(island->state->roots[assembly].position, splat(island->model->assemblies[assembly].radius));
+    chi_find_neighbours(island, &region, 0, false);
+    return island->neighbour_count > 0;
+}
+
+/* Steps a second. */
+static double wanted_rate(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    bool touches = island->state->counts[assembly].contacts > 0;
+    if (!plan->one_outline) {
+        return most(rim_rate(island, plan->links), touches ? swing_rate(island, plan->links) : 0);
+    }
+    if (plan->symmetry == SYMMETRY_NONE) {
+        return 0;
+    }
+    double wobble = plan->symmetry == SYMMETRY_AXIAL ? wobble_rate(plan, &island->state->roots[assembly]) : 0;
+    if (!touches && (wobble * substep_time(island->model) <= 1 || !may_land(island, assembly))) {
+        return 0;
+    }
+    return least(most(wobble, touches ? rolling_rate(island, assembly) : 0), MOST_ROUND_RATE);
+}
+
+uint32_t chi_wanted_divisions(step_island *island) {
+    double time = substep_time(island->model);
+    double most_extra = 0;
+    double sum = 0;
+    EACH_MEMBER(assembly, island) {
+        double extra = most(wanted_rate(island, assembly) * time - 1, 0);
+        most_extra = most(most_extra, extra);
+        sum += extra;
+    }
+    return (uint32_t)(least(most_extra, CROWD_SHARE * sum / island->member_count) + 1.5);
+}

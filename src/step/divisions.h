@@ -1,0 +1,13 @@
+/* How finely an island's substep has to be divided, for the contacts and the motors to follow what moves in it.
+ *
+ * Free motion needs no divisions: inertia/ follows it by itself. Reads the state, and writes only the worker's
+ * neighbours. */
+#ifndef CHI_STEP_DIVISIONS_H
+#define CHI_STEP_DIVISIONS_H
+
+#include "step/context.h"
+
+/* At least 1. With fewer, the island's motion is less exact and loses more energy. */
+uint32_t chi_wanted_divisions(step_island *island);
+
+#endif

@@ -1,0 +1,181 @@
+#include "step/inertia/swing.h"
+
+#include "step/inertia/flight.h"
+#include "step/inertia/holds.h"
+#include "step/inertia/reflection.h"
+#include "step/joints/motors.h"
+#include "step/move.h"
+#include "step/poses.h"
+
+static void place_start(flying_tree *view, const root_state *root, const hinge_state *hinges) {
+    EACH_LUMP(i, view, 0) { view->links[i] = (tree_link){.angle = hinges[i].angle, .speed = hinges[i].speed}; }
+    view->rotation = root->rotation;
+    view->root_turn = QUAT_IDENTITY;
+    view->links[0].start.origin = view->free ? ZERO : neg(rotate(root->rotation, view->plans[1].anchor));
+    chi_place_end(view);
+    chi_take_placements(view);
+}
+
+/* rad/s: the part of a balanced link's own spin that is its parent's. */
+static double carried_spin(const flying_tree *view, uint32_t index) {
+    const tree_link *parent = &view->links[view->plans[index].parent];
+    return dot(mat3_apply(&parent->start.axes, view->plans[index].axis), parent->velocity.angular);
+}
+
+/* Returns the velocity of the root's origin, as seen from the tree's. */
+static vec3 set_velocities(const flying_tree *view, const root_state *root, const hinge_state *hinges, double mass) {
+    tree_link *links = view->links;
+    links[0].velocity = (spatial){root->spin, cross(links[0].start.origin, root->spin)};
+    vec3 momentum = ZERO;
+    for (uint32_t i = 0; i < view->count; i++) {
+        const model_link *plan = &view->plans[i];
+        tree_link *parent = &links[plan->parent];
+        if (plan->balanced) {
+            links[i].speed = hinges[i].speed + carried_spin(view, i);
+            parent->stored = add_scaled(parent->stored, plan->axis, plan->axial_inertia * links[i].speed);
+            continue;
+        }
+        vec3 axis = mat3_apply(&links[i].start.axes, plan->axis);
+        links[i].velocity =
+            spatial_add_scaled(parent->velocity, (spatial){axis, cross(links[i].start.origin, axis)}, links[i].speed);
+        momentum = add_scaled(momentum, velocity_at(links[i].velocity, links[i].start.centre), plan->lump.mass);
+    }
+    vec3 offset = view->free ? mul(momentum, -1 / mass) : ZERO;
+    EACH_LUMP(i, view, 0) { links[i].velocity.linear = add(links[i].velocity.linear, offset); }
+    return offset;
+}
+
+/* A motor on a balanced link gives all its impulse at once, so gravity has to as well, or the two would not balance. */
+static bool falls_on_base(const step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    bool falling = plan->base != CHI_NONE && island->step->moves[assembly].falling;
+    EACH_IN_RANGE(i, plan->links.first + 1, falling ? plan->links.count - 1 : 0) {
+        falling &= !island->model->links[i].balanced || island->step->motors[i].spent == 0;
+    }
+    return falling;
+}
+
+/* The tree as it is at this moment, with `left` of the substep to go. */
+static flying_tree open_tree(step_island *island, uint32_t assembly, double left, vec3 *root_velocity) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    const root_state *root = &island->state->roots[assembly];
+    const hinge_state *hinges = island->state->hinges + plan->links.first;
+    bool falling = falls_on_base(island, assembly);
+    flying_tree view = {.island = island,
+                        .plans = island->model->links + plan->links.first,
+                        .links = island->worker->tree_links,
+                        .count = plan->links.count,
+                        .free = plan->base == CHI_NONE,
+                        .falling = falling,
+                        .gravity = plan->base != CHI_NONE ? island->model->settings.gravity : ZERO};
+    place_start(&view, root, hinges);
+    *root_velocity = set_velocities(&view, root, hinges, plan->mass);
+    chi_open_holds(&view, plan->links.first);
+    if (falling) {
+        chi_kick_tree(&view, -left);
+    }
+    chi_bound_holds(&view, plan->links.first, left);
+    return view;
+}
+
+/* Keeps the tree's velocities in the move's records, as the state is to have them with `left` to go. */
+static void close_tree(flying_tree *view, uint32_t assembly, double left, vec3 root_velocity) {
+    step_island *island = view->island;
+    uint32_t first = island->model->assemblies[assembly].links.first;
+    assembly_move *move = &island->step->moves[assembly];
+    if (left > 0 && view->falling) {
+        EACH_LUMP(i, view, 1) { view->links[i].damping = 0; }
+        chi_open_holds(view, first);
+        chi_kick_tree(view, left);
+    }
+    const tree_link *root = view->links;
+    move->change = (spatial){sub(root->velocity.angular, island->state->roots[assembly].spin),
+                             sub(velocity_at(root->velocity, root->start.origin), root_velocity)};
+    for (uint32_t i = 1; i < view->count; i++) {
+        island->step->link_moves[first + i].end_speed =
+            view->links[i].speed - (view->plans[i].balanced ? carried_spin(view, i) : 0);
+    }
+}
+
+static void take_end_velocities(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    root_state *root = &island->state->roots[assembly];
+    if (plan->base == CHI_NONE) {
+        root->spin = add(root->spin, island->step->moves[assembly].change.angular);
+        root->velocity = add(root->velocity, island->step->moves[assembly].change.linear);
+    }
+    EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
+        island->state->hinges[i].speed = island->step->link_moves[i].end_speed;
+    }
+}
+
+void chi_plan_swing(step_island *island, uint32_t assembly) {
+    assembly_move *move = &island->step->moves[assembly];
+    if (!move->flown) {
+        return;
+    }
+    uint32_t first = island->model->assemblies[assembly].links.first;
+    vec3 root_velocity;
+    flying_tree view = open_tree(island, assembly, island->left, &root_velocity);
+    chi_fly(&view, island->move);
+    close_tree(&view, assembly, island->left - island->move, root_velocity);
+    vec3 shift = view.links[0].start.origin;
+    EACH_LUMP(i, &view, 0) { move->flown &= vec3_is_finite(view.links[i].start.centre); }
+    if (!move->flown) {
+        return;
+    }
+    double rate = 1 / island->move;
+    if (view.free) {
+        move->path.spin = mul(chi_turn_from_quat(quat_mul(view.rotation, quat_inverse(move->path.rotation))), rate);
+        move->path.velocity = add_scaled(sub(move->path.velocity, root_velocity), shift, rate);
+    }
+    EACH_LUMP(i, &view, 1) {
+        island->step->link_moves[first + i].rate =
+            (view.links[i].angle - island->state->hinges[first + i].angle) * rate;
+    }
+}
+
+/* Whether the move was made as it was flown. If not, `pace` tells what share of the planned turning is left. */
+static bool keeps_plan(const step_island *island, uint32_t assembly, double time, double *pace) {
+    const assembly_move *move = &island->step->moves[assembly];
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    bool kept = root_keeps_plan(move, time) && vec3_is_zero(move->push.angular);
+    double along = dot(move->path.spin, move->planned_spin);
+    double planned = norm_squared(move->planned_spin);
+    EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
+        const link_move *link = &island->step->link_moves[i];
+        if (!island->model->links[i].balanced) {
+            kept &= link->rate == link->planned_rate && link->push == 0;
+            along += link->rate * link->planned_rate;
+            planned += square(link->planned_rate);
+        }
+    }
+    *pace = along < planned ? most(along, 0) / planned : 1;
+    return kept;
+}
+
+void chi_finish_swing(step_island *island, uint32_t assembly, double time) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    const assembly_move *move = &island->step->moves[assembly];
+    const link_move *link_moves = island->step->link_moves + plan->links.first;
+    double pace;
+    if (!keeps_plan(island, assembly, time, &pace)) {
+        vec3 root_velocity;
+        flying_tree view = open_tree(island, assembly, island->left + time, &root_velocity);
+        view.root_turn = chi_quat_from_turn(mul(move->path.spin, time));
+        EACH_LUMP(i, &view, 1) { view.links[i].turn = link_moves[i].rate * time; }
+        chi_aim_limits(&view, time);
+        chi_follow_path(&view, time, pace);
+        close_tree(&view, assembly, island->left, root_velocity);
+    }
+    take_end_velocities(island, assembly);
+}
+
+void chi_shift_swing(step_island *island, uint32_t assembly, double time) {
+    if (!island->model->assemblies[assembly].constant && falls_on_base(island, assembly)) {
+        vec3 root_velocity;
+        flying_tree view = open_tree(island, assembly, -time, &root_velocity);
+        close_tree(&view, assembly, 0, root_velocity);
+        take_end_velocities(island, assembly);
+    }
+}
