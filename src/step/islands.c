@@ -209,7 +209,41 @@ void chi_form_islands(step_context *step) {
     list_islands(step);
 }
 
-bool chi_merge_strays(step_context *step) {
+static void widen(envelope *space, double margin) {
+    space->box = bounds_grow(space->box, most(margin - space->margin, 0));
+    space->margin = most(space->margin, margin);
+    space->widened = true;
+}
+
+/* An impact that has spread from island to island would go on doing so, at the cost of one run for each step. So all
+ * that a stray may meet is taken to stray as far, and so on outward. `growth` rises with each run, which bounds their
+ * number. */
+static void spread_strays(step_context *step, double growth) {
+    uint32_t *pending = step->islands->pending;
+    uint32_t count = 0;
+    EACH_AWAKE(assembly, step) {
+        envelope *space = &step->envelopes[assembly];
+        space->widened = false;
+        if (space->stray && step->envelopes[leader_of(step->envelopes, assembly)].due) {
+            widen(space, growth * space->margin);
+            pending[count++] = assembly;
+        }
+    }
+    uint32_t *found = step->workers[0].found_members;
+    while (count) {
+        uint32_t stray = pending[--count];
+        EACH_IN_RANGE(i, 0, index_search(&step->islands->envelopes, &step->envelopes[stray].box, 0, found)) {
+            uint32_t other = step->awake[found[i]];
+            if (!step->envelopes[other].widened && may_touch(step, stray, other)) {
+                join_if_near(step, stray, other);
+                widen(&step->envelopes[other], step->envelopes[stray].margin);
+                pending[count++] = other;
+            }
+        }
+    }
+}
+
+bool chi_merge_strays(step_context *step, uint32_t runs) {
     bool any_stray = false;
     EACH_AWAKE(assembly, step) {
         envelope *space = &step->envelopes[assembly];
@@ -221,6 +255,9 @@ bool chi_merge_strays(step_context *step) {
     bool joined = (any_stray || woke) && join_overlapping(step, true);
     if (!joined && !woke) {
         return false;
+    }
+    if (runs > 1) {
+        spread_strays(step, square(runs - 1));
     }
     list_islands(step);
     const range *last = &step->islands->ranges[step->islands->count - 1];

@@ -19,6 +19,7 @@ typedef struct envelope {
     double strayed, turned;
     uint32_t leader;    /* toward the lowest assembly of its island */
     bool stray;         /* it has left its margin */
+    bool widened;       /* it is expected to, in its next run */
     bool due;           /* on a leader: its island has yet to run */
     step_counts counts; /* on a leader */
 } envelope;
@@ -36,7 +37,7 @@ typedef struct island_list {
 /* Lists the islands of the assemblies that are awake, and of the sleepers that they may reach, which it wakes. */
 void chi_form_islands(step_context *step);
 
-/* After they have run: lists those that have to run again, put back as they began. False if none. */
-bool chi_merge_strays(step_context *step);
+/* After they have run this many times: lists those that have to run again, put back as they began. False if none. */
+bool chi_merge_strays(step_context *step, uint32_t runs);
 
 #endif

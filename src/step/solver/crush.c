@@ -8,10 +8,19 @@
  */
 #define CRUSHING_SHARE 10.0
 
+/* Of the ram's impulse: a lever or a wedge may pass on no more than this. */
+#define ANVIL_SHARE 0.1
+
 typedef struct ram {
     const manifold *contact;
     double impulse, speed; /* along the normal */
 } ram;
+
+static double load_of(const block *rows) {
+    double load = 0;
+    EACH_IN_RANGE(row, 0, rows->point_count) { load += rows->impulse.at[row]; }
+    return load;
+}
 
 /* The kinematic contact that does the most work. */
 static ram find_ram(const row_set *set, const problem *solved) {
@@ -22,12 +31,33 @@ static ram find_ram(const row_set *set, const problem *solved) {
         uint32_t body = contact ? island->model->colliders[contact->other].body : CHI_NONE;
         if (contact && island->model->bodies[body].type == CHI_BODY_KINEMATIC) {
             root_state frame = chi_scripted_state_now(island, body);
-            ram next = {contact, 0, dot(point_velocity(&frame, contact->anchor), deepest(contact)->normal)};
-            EACH_IN_RANGE(row, 0, solved->blocks[i].point_count) { next.impulse += solved->blocks[i].impulse.at[row]; }
+            ram next = {contact, load_of(&solved->blocks[i]),
+                        dot(point_velocity(&frame, contact->anchor), deepest(contact)->normal)};
+
             found = next.impulse * next.speed > found.impulse * found.speed ? next : found;
         }
     }
     return found;
+}
+
+/* Whether something else that cannot yield bears the ram's load. A body that is wedged in one mover can go along with
+ * it. */
+static bool has_anvil(const row_set *set, const problem *solved, const ram *pushing) {
+    const chi_model *model = set->island->model;
+    uint32_t rammer = model->colliders[pushing->contact->other].body;
+    double borne = 0;
+    for (uint32_t i = 0; i < solved->block_count; i++) {
+        const manifold *contact = set->island->worker->sources[i].contact;
+        if (contact) {
+            uint32_t body = model->colliders[contact->other].body;
+            uint32_t other = model->bodies[body].tree;
+            uint32_t base = model->assemblies[model->parts[contact->part].assembly].base;
+            bool firm = (model->bodies[other].type != CHI_BODY_DYNAMIC && other != rammer) ||
+                        (base != CHI_NONE && base != rammer);
+            borne += firm ? load_of(&solved->blocks[i]) : 0;
+        }
+    }
+    return borne > ANVIL_SHARE * pushing->impulse;
 }
 
 /* Whether more than half of what the impulses work against is still there. */
@@ -49,7 +79,8 @@ bool chi_drop_crusher(const row_set *set, const problem *solved) {
     ram pushing = find_ram(set, solved);
     double speed = most(most(pushing.speed, set->approach), norm(model->settings.gravity) * island->duration);
     if (!pushing.contact || pushing.speed * substep_time(model) < model->settings.linear_error ||
-        pushing.impulse < CRUSHING_SHARE * set->mass * speed || !is_deadlocked(solved)) {
+        pushing.impulse < CRUSHING_SHARE * set->mass * speed || !is_deadlocked(solved) ||
+        !has_anvil(set, solved, &pushing)) {
         return false;
     }
     const model_part *part = &model->parts[pushing.contact->part];

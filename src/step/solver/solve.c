@@ -281,12 +281,12 @@ static void solve_group(step_island *island, uint32_t leader) {
         bounce(&solve, island);
         build_rows(&solve, island, false, 0);
     }
+    while (solve.set.block_count && !solve_rows(&solve).converged && chi_drop_crusher(&solve.set, &solve.found.task)) {
+        build_rows(&solve, island, false, 0);
+    }
     if (solve.found.task.block_count == 0) {
         EACH_IN_GROUP(assembly, island->step->groups, leader) { chi_cap_velocities(island, assembly); }
         return;
-    }
-    while (!solve_rows(&solve).converged && chi_drop_crusher(&solve.set, &solve.found.task)) {
-        build_rows(&solve, island, false, 0);
     }
     apply_solution(&solve);
     if (needs_push(&solve.found.task)) {
