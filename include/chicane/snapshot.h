@@ -22,7 +22,8 @@ CHI_API chi_status chi_world_restore(chi_world *world, const void *bytes, size_t
 CHI_API chi_status chi_world_restore_own(chi_world *world, const void *bytes, size_t size, chi_error *error);
 
 /* As chi_world_restore, but it also takes an older format or another physics version. Poses and
- * velocities are kept, and contacts begin anew; the run goes on under this version's physics. */
+ * velocities are kept, contacts begin anew, and nothing is asleep. The run goes on under this
+ * version's physics. */
 CHI_API chi_status chi_world_upgrade(chi_world *world, const void *bytes, size_t size, chi_error *error);
 
 /* Of all the state that a snapshot holds; not of the versions, digest and settings that head it. */

@@ -29,6 +29,9 @@ typedef struct worker {
     struct candidate *candidates;
     struct manifold *manifolds;
 
+    /* ccd/sensors.c: by part, and by slot of the state */
+    uint32_t *first_overlaps, *next_overlaps;
+
     /* solver/ */
     struct block *blocks;
     struct block_source *sources;

@@ -83,6 +83,8 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     scratch->member_index = reserve_index(model, memory, model->assembly_count);
     scratch->found = ARENA_RESERVE(memory, uint32_t, (size_t)model->obstacle_count + model->magnet_count);
     scratch->found_members = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
+    scratch->first_overlaps = ARENA_RESERVE(memory, uint32_t, model->part_count);
+    scratch->next_overlaps = ARENA_RESERVE(memory, uint32_t, model->overlap_capacity);
     scratch->found_parts = ARENA_RESERVE(memory, uint32_t, model->part_count);
     scratch->candidates = ARENA_RESERVE(memory, candidate, CANDIDATE_CAPACITY);
 }

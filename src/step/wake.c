@@ -75,7 +75,8 @@ uint32_t chi_find_sleepers(step_context *step, const bounds *region) {
     EACH_IN_RANGE(i, 0, index_search(&list->index, region, 0, list->found)) {
         uint32_t assembly = list->assemblies[list->found[i]];
         list->found[count] = assembly;
-        count += step->state->rests[assembly].asleep;
+        /* Only a forged snapshot has a sleeper that is disabled. */
+        count += step->state->rests[assembly].asleep && step->state->enabled[step->model->assemblies[assembly].tree];
     }
     return count;
 }

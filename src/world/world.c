@@ -37,6 +37,9 @@ chi_world *chi_world_create(const chi_model *model, const chi_workers *workers, 
     }
     world->memory = memory;
     chi_state_copy(model, &world->state, &model->initial);
+    /* The first arrangement costs several times what a later refit does, so no query has to wait for it. */
+    USE_STANDARD_FLOAT_MODE();
+    chi_query_boxes(world);
     return world;
 }
 

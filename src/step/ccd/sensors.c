@@ -10,6 +10,8 @@
 
 /* Marks, while a move is being sensed, an overlap that still holds at its end. */
 #define STILL_INSIDE 0x80000000U
+/* And stands for the sensor of one whose end has been reported. */
+#define LEFT 0x40000000U
 
 typedef struct reversal {
     const mover *forward;
@@ -43,13 +45,14 @@ static void sense(step_island *island, uint32_t part, uint32_t sensor, const swe
     range slots = island->model->assemblies[plan->assembly].overlaps;
     overlap_state *known = island->state->overlaps + slots.first;
     uint32_t *count = &island->state->counts[plan->assembly].overlaps;
-    uint32_t slot = 0;
-    while (slot < *count && (known[slot].collider != plan->collider || known[slot].sensor != sensor)) {
-        slot++;
+    uint32_t slot = island->worker->first_overlaps[part];
+    while (slot != CHI_NONE && known[slot].sensor != sensor) {
+        slot = island->worker->next_overlaps[slots.first + slot];
     }
     gap end = gap_at(moving, true);
     sweep_hit entry = {0};
-    if (slot == *count) {
+    if (slot == CHI_NONE) {
+        slot = *count;
         /* It takes a little depth to enter and a little gap to leave, so that resting on the border is no event. */
         gap start = gap_at(moving, false);
         if (start.separation > -moving->tolerance &&
@@ -68,7 +71,7 @@ static void sense(step_island *island, uint32_t part, uint32_t sensor, const swe
     } else {
         chi_add_event(island, CHI_EVENT_SENSOR_EXIT, plan->collider, sensor,
                       most(exit_time(moving, end.normal), entry.time));
-        known[slot] = known[--*count];
+        known[slot].sensor = LEFT;
     }
 }
 
@@ -114,16 +117,31 @@ void chi_drop_stale_overlaps(step_island *island, uint32_t assembly) {
     for (uint32_t i = 0; i < *count; i++) {
         if (known[i].sensor & STILL_INSIDE) {
             known[kept++] = (overlap_state){known[i].collider, known[i].sensor & ~STILL_INSIDE};
-        } else {
+        } else if (known[i].sensor != LEFT) {
             chi_add_event(island, CHI_EVENT_SENSOR_EXIT, known[i].collider, known[i].sensor, 0);
         }
     }
     *count = kept;
 }
 
+/* Threads each part's overlaps into a list, so that a body of many parts does not search all of them for each. */
+static void list_overlaps(const step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    uint32_t *firsts = island->worker->first_overlaps;
+    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { firsts[part] = CHI_NONE; }
+    EACH_IN_RANGE(slot, 0, island->state->counts[assembly].overlaps) {
+        uint32_t part = island->model->colliders[island->state->overlaps[plan->overlaps.first + slot].collider].part;
+        island->worker->next_overlaps[plan->overlaps.first + slot] = firsts[part];
+        firsts[part] = slot;
+    }
+}
+
 void chi_sense(step_island *island) {
     island->ration_end = UINT64_MAX;
-    EACH_MEMBER(assembly, island) { sense_obstacles(island, assembly); }
+    EACH_MEMBER(assembly, island) {
+        list_overlaps(island, assembly);
+        sense_obstacles(island, assembly);
+    }
     chi_visit_pairs(island, PAIRS_SENSED, sense_pair);
     EACH_MEMBER(assembly, island) { chi_drop_stale_overlaps(island, assembly); }
 }
