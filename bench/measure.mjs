@@ -15,6 +15,7 @@ const PROGRAMS = {
   plain: ['plain', 'chicane_program', 'build/plain/chicane'],
   wasm: ['wasm', 'chicane_program', 'scripts/chicane-wasm.mjs'],
   fragments: ['release', 'bench_fragments', 'build/release/bench_fragments'],
+  queries: ['release', 'bench_queries', 'build/release/bench_queries'],
 };
 
 function once(work) {
@@ -78,6 +79,13 @@ function ratioOf(...sims) {
   return smallest(turns.map(([first]) => first)) / smallest(turns.map(([, second]) => second));
 }
 
+/** The median frame of a heap after ten seconds against that of its first second, in which it falls. */
+function settledShare(scene) {
+  const snapshot = `${FOLDER}/${scene}.snapshot`;
+  simulate(scene, 'native', '--frames', '600', '--save', snapshot);
+  return ratioOf([scene, 'native', '--resume', snapshot, '--frames', '720'], [scene, 'native', '--frames', '60']);
+}
+
 async function runPeer(engine, scene, peers) {
   const file = `${engine}.${scene}.json`;
   if (peers === 'skip') {
@@ -116,6 +124,8 @@ export function createRound({ peers }) {
     worstShotFrame: () => largest(wallShots().map(([, scene]) => worstFrame(scene))),
     bareWorks: () => race(written('bare-works.glb', withoutEntities('assets/tracks/works.glb'))),
     fragments: () => report('fragments'),
+    queries: () => report('queries'),
+    settledShare,
     ordinaryFrame: once(() => shortRace('step_p50_us', ['circuit', '--car', 'standard'])),
     worstUploadFrame: (name) => shortRace('step_max_us', raceWords(name, uploadFile(name))),
   };

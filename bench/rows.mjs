@@ -1,5 +1,6 @@
 // What the benchmark reports. A row's `measure` gives its value, and its limit if it has a target.
 import { UPLOADS } from './uploads.mjs';
+import { AXES } from './sizes.mjs';
 import { RACING } from './work.mjs';
 
 const FRAME_US = 1e6 / 60;
@@ -55,12 +56,26 @@ function uploadRow(file) {
   return atMost(`uploads/${name}`, `\`${name}\`, worst frame over an ordinary one`, 'x', 50, (m) => m.worstUploadFrame(file) / m.ordinaryFrame());
 }
 
+const axisRow = ([axis, { size, of }]) =>
+  atMost(`scaling/${axis}`, `${(10 * size).toLocaleString('en-US')} ${of} against ${size}`, 'x', 15, (m) => m.ratio([`${axis}-${10 * size}`], [`${axis}-${size}`]));
+
+const QUERIES = { ray: 'a ray', cast: 'a shape cast', overlap: 'an overlap' };
+
+/** The target is that of ten times the queries among ten times the bodies. */
+const queryRow = ([kind, name]) =>
+  atMost(`scaling/${kind}`, `${name} among 10,000 bodies against 1,000`, 'x', 1.5, (m) => m.queries().many[kind] / m.queries().few[kind]);
+
 const HUGE = '500000-triangles';
 
 export const ROWS = [
   ...RACING.flatMap(racingRows),
-  againstPeer('debris/64', '`debris`, 64 bodies, median frame', { scene: '64-bodies', engine: 'rapier', times: 15 }),
-  atMost('scaling/bodies', '640 bodies against 64', 'x', 12, (m) => m.ratio(['640-bodies'], ['64-bodies'])),
+  againstPeer('debris/64', '`debris`, 64 bodies kept awake, median frame', { scene: '64-bodies', engine: 'rapier', times: 15, ours: (m) => median(m, '64-awake') }),
+  figure('debris/64/asleep', 'the same, free to sleep', 'µs', (m) => median(m, '64-bodies')),
+  atMost('scaling/bodies', '640 bodies against 64, kept awake', 'x', 12, (m) => m.ratio(['640-awake'], ['64-awake'])),
+  ...Object.entries(AXES).map(axisRow),
+  ...Object.entries(QUERIES).map(queryRow),
+  atMost('sleep/marbles', '300 marbles, settled against falling', 'x', 0.1, (m) => m.settledShare('300-marbles')),
+  atMost('sleep/debris', '640 mixed bodies, settled against falling', 'x', 0.1, (m) => m.settledShare('640-settling')),
   atMost('scaling/cars', '80 cars against 8', 'x', 12, (m) => m.ratio(['80-cars'], ['open'])),
   atMost('scaling/triangles', '500,000 triangles against 5,000', 'x', 1.3, (m) => m.ratio([HUGE], ['5000-triangles'])),
   {
@@ -76,7 +91,7 @@ export const ROWS = [
   atMost('memory/further', 'each further world on that model', 'MB', 2, (m) => m.sim(HUGE).world_bytes / 1e6),
   ...RACING.flatMap(snapshotRows),
   atMost('snapshot/huge/size', '500,000 triangles, snapshot', 'kB', 8, (m) => m.sim(HUGE).snapshot_bytes / 1e3),
-  ...[...RACING, '64-bodies'].map((scene) =>
+  ...[...RACING, '64-awake'].map((scene) =>
     figure(`simd/${scene}`, `\`${scene}\`, gain of SIMD over plain C`, 'x', (m) => m.ratio([scene, 'plain'], [scene])),
   ),
   atMost('accuracy', '`lanes`, worst lap time against a converged run', '%', 1, (m) => m.lapErrorPercent()),

@@ -1,10 +1,12 @@
 // The scenes and tracks that are timed. Those of the proving ground are its own, at seed 1.
 import { readFileSync } from 'node:fs';
 import { TRACKS, debris, race, racing } from '../proving/cases/racing.mjs';
+import { pouring } from '../proving/cases/vessels.mjs';
 import { wallGuard } from '../proving/cases/walls.mjs';
 import { randomSource, range } from '../proving/lib/math.mjs';
-import { addBody } from '../proving/lib/scene.mjs';
+import { addBody, sphere } from '../proving/lib/scene.mjs';
 import { joinGlb, splitGlb } from '../tests/support/glb.mjs';
+import { AXES } from './sizes.mjs';
 
 const casesOf = (gate) => gate.cases(randomSource(1));
 const open = (cars) => race(randomSource(1), TRACKS.open, { speed: 2.5, abreast: 1, cars }).scene;
@@ -28,12 +30,33 @@ function openOverLand(triangles) {
   return scene;
 }
 
+/** Nothing sleeps between the colliders of a kinematic body that moves, however far off and slow they are. */
+function keptAwake(scene) {
+  addBody(scene, 'kinematic', [-100, 100].map((x) => sphere(0.001, { position: [x, x, x] })), { velocity: [1e-6, 0, 0] });
+  return scene;
+}
+
+/** With no rolling resistance, balls and cylinders on a level floor never stop. */
+function withRollingResistance(scene) {
+  for (const collider of scene.bodies.flatMap(({ colliders }) => colliders)) {
+    collider.rolling_resistance = 5e-4;
+  }
+  return scene;
+}
+
+const heap = (count) => casesOf(debris)[`${count}-bodies`].scene;
+const bothSizes = ([axis, { size, scene }]) => [size, 10 * size].map((count) => [`${axis}-${count}`, () => scene(count)]);
+
 export const RACING = Object.keys(TRACKS);
 
 export const SCENES = {
   ...Object.fromEntries(RACING.map((name) => [name, () => casesOf(racing)[name].scene])),
-  '64-bodies': () => casesOf(debris)['64-bodies'].scene,
-  '640-bodies': () => casesOf(debris)['640-bodies'].scene,
+  ...Object.fromEntries(Object.entries(AXES).flatMap(bothSizes)),
+  '64-bodies': () => heap(64),
+  '64-awake': () => keptAwake(heap(64)),
+  '640-awake': () => keptAwake(heap(640)),
+  '640-settling': () => withRollingResistance(heap(640)),
+  '300-marbles': () => casesOf(pouring)['300-marbles'].scene,
   '80-cars': () => open(80),
   '5000-triangles': () => openOverLand(5000),
   '500000-triangles': () => openOverLand(500000),
