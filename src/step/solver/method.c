@@ -30,9 +30,13 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
     step_island *island = set->island;
     const problem *task = &found->task;
     uint64_t size = task->block_count + set->link_count;
-    direct_task request = {goal, found->speed, task->tolerance, task->most_iterations,
+    direct_task request = {goal,
+                           found->speed,
+                           task->tolerance,
+                           task->most_iterations,
                            ASSURED_WORK * size + ASSURED_ASSEMBLY_WORK * (uint64_t)set->assembly_count +
-                               reserve_left(island) / 2};
+                               reserve_left(island) / 2,
+                           found->stacked};
     double worth = needed ? HUGE_VALUE : SLENDER_PRODUCTS * set->link_count + SPARE_PRODUCTS;
     double affordable = (double)request.most_work / WORK_PER_PRODUCT;
     island->work += PLAN_WORK * size;
@@ -87,6 +91,7 @@ static void make_passive(solution *found) {
 /* After Gauss-Seidel has failed. A stack that is only partly pushed apart comes to no harm. */
 static void take_over(const row_set *set, solve_goal goal, solution *found, solve_result *result) {
     difficulty reached = chi_difficulty_of(set, found->speed);
+    found->stacked = reached.stacked;
     bool crushing = chi_has_crushing_mass(set);
     if (crushing || reached.burden > LIGHT_BURDEN) {
         (void)try_direct(set, goal, crushing || (reached.stacked && goal == GOAL_VELOCITIES), found, result);
@@ -118,6 +123,7 @@ bool chi_find_velocities(const row_set *set, solution *found, solve_result *resu
     found->share = 1;
     found->speed = most(most(set->approach, norm(island->model->settings.gravity) * island->duration), LEAST_SPEED);
     difficulty expected = !set->deep && may_be_burdened(set) ? chi_difficulty_of(set, found->speed) : (difficulty){0};
+    found->stacked = expected.stacked;
     bool needed = set->deep || expected.burden > (expected.stacked ? CRUSHING_STACK_BURDEN : CRUSHING_BURDEN);
     found->at_once = (needed || expected.burden > HEAVY_BURDEN) && begin_directly(set, needed, found, result);
     if (!found->at_once) {

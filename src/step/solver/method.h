@@ -14,6 +14,7 @@
 typedef struct solution {
     problem task;
     bool direct;  /* the change is in `net`, and not in the task */
+    bool stacked; /* see difficulty.h */
     bool at_once; /* the velocities were solved directly, with no iteration first */
     network net;
     double speed; /* m/s: of the velocities that are being changed */

@@ -49,6 +49,8 @@ enum { FILL_TIE_WORK = 12, ROUND_TIE_WORK = 5 };
 /* Of the speed: the error that the first round is expected to leave, and an excess that is as good as none. */
 #define FIRST_ERROR 0.01
 #define TOUCHING_SHARE 1e-4
+/* And a slip that a stack's friction is expected to stop. */
+#define STICKING_SHARE 0.1
 
 typedef struct direct_run {
     newton_run newton;
@@ -99,7 +101,7 @@ static pressure pressure_on(const direct_run *run, const tie *joined) {
     }
     float loads[PUSHING_ROWS] = {0};
     for (uint32_t i = 0; i < pressed->bounded_count; i++) {
-        loads[i] = (float)most(pressed->rows[i].multiplier, 0);
+        loads[i] = (float)most(pressed->rows[i].impulse, 0);
     }
     pressure found = pressure_of(&run->blocks[pressed->source], loads);
     return joined->kind == TIE_ROLLING ? (pressure){found.load, 0, 0, 1} : found;
@@ -218,6 +220,19 @@ static double fit_cones(direct_run *run) {
     return error;
 }
 
+/* A stack is taken to hold together, and its cones are sized for the loads that this gives. Otherwise friction would
+ * lag behind a load that has yet to be found, and the first rounds would spend their steps on slips that never happen.
+ */
+static void guess(direct_run *run, bool stacked) {
+    const network *net = run->newton.net;
+    chi_newton_guess(&run->newton, TOUCHING_SHARE * run->speed, stacked ? STICKING_SHARE * run->speed : 0);
+    for (tie *joined = net->ties; stacked && joined < net->ties + net->tie_count; joined++) {
+        if (joined->has_cone) {
+            joined->cone.radius = run->blocks[joined->source].friction.coefficient * pressure_on(run, joined).load;
+        }
+    }
+}
+
 /* Takes back a round that could not be finished. */
 static void undo_round(const network *net) {
     for (node *body = net->nodes; body < net->nodes + net->node_count; body++) {
@@ -247,7 +262,7 @@ bool chi_solve_directly(const row_set *set, const direct_task *task, network *ne
                       0};
     chi_fill_network(set, task->goal, net);
     begin_rounds(&run, task->goal);
-    chi_newton_guess(&run.newton, TOUCHING_SHARE * run.speed);
+    guess(&run, task->stacked);
     round_errors errors = {0};
     double error = FIRST_ERROR * run.speed;
     bool worthwhile = true;

@@ -18,6 +18,7 @@ typedef struct direct_task {
     double tolerance; /* m/s: a larger error is reported. The solve goes well below it if it can. */
     uint32_t most_steps;
     uint64_t most_work;
+    bool stacked; /* see solver/difficulty.h */
 } direct_task;
 
 /* For a network that has been planned. False, with the blocks as they were, if not even one round could be finished. */

@@ -85,7 +85,7 @@ static bool linearise(tie *joined) {
     return (!joined->has_cone || linearise_cone(joined, false)) && held == joined->holding;
 }
 
-static void linearise_as_remembered(tie *joined, double touching) {
+static void linearise_as_remembered(tie *joined, double touching, double sticking) {
     joined->holding = 0;
     for (uint32_t i = 0; i < joined->bounded_count; i++) {
         tie_row *row = &joined->rows[i];
@@ -97,7 +97,8 @@ static void linearise_as_remembered(tie *joined, double touching) {
     if (joined->has_cone) {
         vec3 remembered = cone_multiplier(joined);
         joined->cone.heading = into_ball(mul(remembered, 1 / (joined->cone.radius + 1e-100)), 1);
-        (void)linearise_cone(joined, norm(remembered) < SLIDING_SHARE * joined->cone.radius);
+        (void)linearise_cone(joined, norm(remembered) < SLIDING_SHARE * joined->cone.radius ||
+                                         norm(cone_excess(joined)) < sticking);
     }
 }
 
@@ -235,9 +236,9 @@ static double search_line(newton_run *run) {
     return fabs(at.slope) <= flat ? share : high;
 }
 
-void chi_newton_guess(newton_run *run, double touching) {
+void chi_newton_guess(newton_run *run, double touching, double sticking) {
     for (tie *joined = run->net->ties; joined < run->net->ties + run->net->tie_count; joined++) {
-        linearise_as_remembered(joined, touching);
+        linearise_as_remembered(joined, touching, sticking);
     }
     run->factored = false;
     find_step(run);

@@ -21,8 +21,8 @@ typedef struct newton_run {
 uint64_t chi_newton_step_work(const network *net);
 
 /* A first step, which takes each row to go on as its multiplier says: holding, at a bound, or sliding. A pushing row
- * also holds if its excess is below `touching`. */
-void chi_newton_guess(newton_run *run, double touching);
+ * also holds if its excess is below `touching`, and a cone if its slip is below `sticking`. */
+void chi_newton_guess(newton_run *run, double touching, double sticking);
 
 /* Steps until no impulse is wrong by more than `tolerance` x the mass that it carries. False if the steps or the work
  * run out first. `stepped` says that a guess has just been made, which may be good enough. */

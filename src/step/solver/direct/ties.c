@@ -185,6 +185,7 @@ static void take_block(const block *rows, solve_goal goal, tie *joined) {
     for (uint32_t i = 0; i < (goal == GOAL_PUSH ? joined->bounded_count : row_count_of(joined)); i++) {
         joined->rows[i].excess = (goal == GOAL_PUSH ? &rows->excess : &rows->given)->at[lane_of(joined, i)];
         joined->rows[i].multiplier = goal == GOAL_PUSH ? 0 : rows->impulse.at[lane_of(joined, i)];
+        joined->rows[i].impulse = joined->rows[i].multiplier;
     }
     if (joined->kind == TIE_MOTOR) {
         joined->low = rows->friction.motor_low;
