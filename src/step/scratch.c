@@ -54,6 +54,9 @@ static void reserve_sleepers(const chi_model *model, arena *memory, sleeper_list
     list->found = ARENA_RESERVE(memory, uint32_t, model->assembly_count);
 }
 
+/* The direct solver works in the segments that are left over. A link needs this many there, even if it has no part. */
+enum { LINK_SEGMENTS = 10 };
+
 static void reserve_worker(const chi_model *model, arena *memory, worker *scratch) {
     size_t twigs = 0;
     for (const model_obstacle *obstacle = model->obstacles; obstacle < model->obstacles + model->obstacle_count;
@@ -63,7 +66,9 @@ static void reserve_worker(const chi_model *model, arena *memory, worker *scratc
     size_t freedoms =
         FIRST_FREEDOM + (size_t)model->link_count + (size_t)model->assembly_count * ROOT_FREEDOMS + LANE_COUNT;
     scratch->block_capacity = model->contact_capacity + model->hinge_count;
-    scratch->segment_capacity = scratch->block_capacity * most_segments(model);
+    uint32_t segments = scratch->block_capacity * most_segments(model);
+    scratch->segment_capacity =
+        segments > LINK_SEGMENTS * model->link_count ? segments : LINK_SEGMENTS * model->link_count;
     scratch->manifolds = ARENA_RESERVE(memory, manifold, model->contact_capacity);
     scratch->blocks = ARENA_RESERVE(memory, block, scratch->block_capacity);
     scratch->sources = ARENA_RESERVE(memory, block_source, scratch->block_capacity);

@@ -30,19 +30,20 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
     step_island *island = set->island;
     const problem *task = &found->task;
     uint64_t size = task->block_count + set->link_count;
-    direct_task request = {goal,
-                           found->speed,
-                           task->tolerance,
-                           task->most_iterations,
-                           ASSURED_WORK * size + ASSURED_ASSEMBLY_WORK * (uint64_t)set->assembly_count +
-                               reserve_left(island) / 2,
-                           found->stacked};
+    uint64_t assured = ASSURED_WORK * size + ASSURED_ASSEMBLY_WORK * (uint64_t)set->assembly_count;
+    uint64_t most_work = assured + reserve_left(island) / 2;
+    direct_task request = {goal, found->speed, task->tolerance, task->most_iterations, most_work, found->stacked};
     double worth = needed ? HUGE_VALUE : SLENDER_PRODUCTS * set->link_count + SPARE_PRODUCTS;
-    double affordable = (double)request.most_work / WORK_PER_PRODUCT;
+    double affordable = (double)most_work / WORK_PER_PRODUCT;
+    uint64_t before = island->work;
     island->work += PLAN_WORK * size;
     solve_result reached = {0};
     found->direct = chi_plan_network(set, goal, (uint64_t)least(worth, affordable), &found->net) &&
                     chi_solve_directly(set, &request, &found->net, &reached);
+    /* To stand still is no reason to have no work left for a hit. This is granted once in a substep. */
+    if (island->first_move && !set->impact && goal == GOAL_VELOCITIES) {
+        island->allowance += island->work - before < assured ? island->work - before : assured;
+    }
     island->counts.iterations += reached.iterations;
     *result = found->direct ? reached : *result;
     return found->direct;
@@ -105,8 +106,7 @@ static bool begin_directly(const row_set *set, bool needed, solution *found, sol
     return try_direct(set, GOAL_VELOCITIES, needed, found, result);
 }
 
-/* A stack aims for a residual that is smaller by its burden, or the error that hides behind it would keep it swaying.
- */
+/* A stack's residual is made smaller by its burden, or the error behind it would keep the stack swaying. */
 static solve_result iterate_on_velocities(const row_set *set, difficulty expected, solution *found) {
     float tolerance = found->task.tolerance;
     if (expected.stacked && expected.burden > STEADY_BURDEN) {
@@ -114,7 +114,6 @@ static solve_result iterate_on_velocities(const row_set *set, difficulty expecte
     }
     solve_result result = iterate(set, GOAL_VELOCITIES, found);
     found->task.tolerance = tolerance;
-
     return result;
 }
 
@@ -152,13 +151,12 @@ void chi_find_push(const row_set *set, solution *found) {
     }
     found->share = 1;
     solve_result result = {0};
-    bool tried = found->at_once;
-    if (tried && try_direct(set, GOAL_PUSH, true, found, &result)) {
+    if (found->at_once && try_direct(set, GOAL_PUSH, true, found, &result)) {
         return;
     }
     if (set->deep) {
         found->share = 0;
-    } else if (!iterate(set, GOAL_PUSH, found).converged && !tried) {
+    } else if (!iterate(set, GOAL_PUSH, found).converged && !found->at_once) {
         take_over(set, GOAL_PUSH, found, &result);
     }
 }

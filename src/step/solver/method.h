@@ -1,8 +1,8 @@
 /* Chooses how a group's rows are solved, and keeps the answer.
  *
- * Gauss-Seidel (block.h) comes first. The direct solver (direct/direct.h) takes over if that does not converge. It goes
- * first where Gauss-Seidel is known to fail: under a load that is large for the bodies that carry it, and on a deep
- * tree. Either way it is used only if its factor is cheap enough, which is known beforehand.
+ * Gauss-Seidel (block.h) comes first. The direct solver (direct/direct.h) takes over if that fails under a burden. It
+ * goes first where Gauss-Seidel is known to fail: under a load that is large for the bodies that carry it, and on a
+ * deep tree. Either way it is used only if its factor is cheap enough, which is known beforehand.
  *
  * Reads the blocks, and writes their impulses and excesses. Adds to the island's work and counts. */
 #ifndef CHI_STEP_SOLVER_METHOD_H

@@ -67,7 +67,7 @@ typedef struct round_errors {
     double movement; /* the most that the round changed a node's velocity */
     double drift;    /* the most that further rounds may, with the same cones */
     double closing;  /* the most by which a pushing row misses */
-    bool stuck;      /* every tie that misses is as stiff as it can be, and misses as much as before */
+    bool stuck; /* every tie that misses is as stiff as it can be, and misses as much as before, and little moves */
 } round_errors;
 
 static void bound_penalty(const network *net, const edge *ends, bool yields, tie *joined) {
@@ -146,22 +146,20 @@ static void begin_rounds(direct_run *run, solve_goal goal) {
             (void)fit_cone(run, joined);
         }
     }
-    /* An error tilts a face, and a heavy load on that presses a light body sideways in proportion. */
     run->tolerance = most(run->tolerance, ROUNDING_SHARE * run->speed);
+    /* An error tilts a face, and a heavy load on that presses a light body sideways in proportion. */
     run->aim = AIM_SHARE * run->tolerance * least(TILTING_BURDEN / burden, 1);
 }
 
 /* Makes the round's impulses the multipliers. Returns the tie's residual. */
 static double take_impulses(tie *joined, round_errors *errors) {
     double residual = chi_tie_error(joined, 0, 0);
+    bool pushes = joined->kind == TIE_CONTACT || joined->kind == TIE_LIMITS;
     for (uint32_t i = 0; i < row_count_of(joined); i++) {
         tie_row *row = &joined->rows[i];
-        double impulse = i < joined->bounded_count ? clamp(row->impulse, joined->low, joined->high) : row->impulse;
-
-        row->multiplier = impulse;
-        errors->closing =
-            most(errors->closing,
-                 i < joined->bounded_count && joined->high == HUGE_VALUE && joined->low == 0 ? -row->excess : 0);
+        bool bounded = i < joined->bounded_count;
+        row->multiplier = bounded ? clamp(row->impulse, joined->low, joined->high) : row->impulse;
+        errors->closing = most(errors->closing, bounded && pushes ? -row->excess : 0);
     }
     return residual;
 }
@@ -206,7 +204,7 @@ static round_errors end_round(direct_run *run, double friction) {
         set_penalty(run, joined, joined->penalty * (slow ? PENALTY_GROWTH : 1));
     }
     errors.drift = least(errors.movement, errors.residual * leverage);
-    errors.stuck &= errors.residual > run->aim;
+    errors.stuck &= errors.residual > most(run->aim, errors.movement);
     run->newton.work += ROUND_TIE_WORK * (uint64_t)net->tie_count;
     return errors;
 }
@@ -221,8 +219,7 @@ static double fit_cones(direct_run *run) {
 }
 
 /* A stack is taken to hold together, and its cones are sized for the loads that this gives. Otherwise friction would
- * lag behind a load that has yet to be found, and the first rounds would spend their steps on slips that never happen.
- */
+ * lag behind its load, and the first rounds would spend their steps on slips that never happen. */
 static void guess(direct_run *run, bool stacked) {
     const network *net = run->newton.net;
     chi_newton_guess(&run->newton, TOUCHING_SHARE * run->speed, stacked ? STICKING_SHARE * run->speed : 0);
@@ -253,13 +250,14 @@ static double first_penalty_of(const network *net) {
 }
 
 bool chi_solve_directly(const row_set *set, const direct_task *task, network *net, solve_result *result) {
-    direct_run run = {{net, 0, task->most_steps, FILL_TIE_WORK * (uint64_t)net->tie_count, task->most_work, false},
-                      set->island->worker->blocks,
-                      task->speed,
-                      task->tolerance,
-                      0,
-                      first_penalty_of(net),
-                      0};
+    direct_run run = {.newton = {.net = net,
+                                 .most_steps = task->most_steps,
+                                 .work = FILL_TIE_WORK * (uint64_t)net->tie_count,
+                                 .most_work = task->most_work},
+                      .blocks = set->island->worker->blocks,
+                      .speed = task->speed,
+                      .tolerance = task->tolerance,
+                      .first_penalty = first_penalty_of(net)};
     chi_fill_network(set, task->goal, net);
     begin_rounds(&run, task->goal);
     guess(&run, task->stacked);
@@ -280,7 +278,6 @@ bool chi_solve_directly(const row_set *set, const direct_task *task, network *ne
         worthwhile = error > run.tolerance || run.rounds == 0 || error < 0.5 * last;
     } while (++run.rounds < MAX_ROUNDS && error > run.aim && worthwhile && !errors.stuck);
     set->island->work += run.newton.work;
-
     *result = (solve_result){run.newton.steps, error <= run.tolerance, errors.stuck && errors.closing > run.tolerance};
     if (run.rounds > 0 && task->goal == GOAL_VELOCITIES) {
         chi_store_network(set, net);
