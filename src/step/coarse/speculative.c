@@ -23,6 +23,20 @@ static void find_patch(const sweep *moving, const hit *found, double reach, patc
     *result = (patch){{{most(separation_along(a, b, then.normal), least(now.separation, 0)), then.normal, point}}, 1};
 }
 
+/* To solve it again would change nothing. */
+static bool was_tried(const step_island *island, const hit *found, const patch *points) {
+    uint32_t other = target_collider(island->model, found->target);
+    EACH_MANIFOLD(contact, island, found->part) {
+        const gap *known = deepest(contact);
+        if (contact->confirmed && contact->other == other &&
+            dot(known->normal, points->points[0].normal) > FLUSH_COSINE &&
+            norm(sub(known->point, points->points[0].point)) <= island->model->settings.linear_error) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_contact(step_island *island, const hit *found) {
     const chi_model *model = island->model;
     hit_sweep again;
@@ -30,6 +44,9 @@ static bool add_contact(step_island *island, const hit *found) {
     patch points;
     find_patch(&again.moving, found, model->settings.prediction_distance, &points);
     island->work += support_work(again.moving.a.shape, again.moving.b.shape, 2 * PATCH_WORK);
+    if (was_tried(island, found, &points)) {
+        return false;
+    }
     manifold *contact = chi_add_manifold(island, found->part, target_collider(model, found->target),
                                          target_material(model, found->target), points.points[0].separation, false);
     if (contact) {

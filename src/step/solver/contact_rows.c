@@ -120,6 +120,12 @@ static void await_bounce(row_set *set, const manifold *contact, uint32_t row, bl
     }
 }
 
+static bool takes_part(const block *rows) {
+    bool any = false;
+    EACH_IN_RANGE(row, 0, rows->point_count) { any |= rows->excess.at[row] != ROW_OFF; }
+    return any;
+}
+
 static void set_points(row_set *set, manifold *contact, const relative_motion *motion, double restitution,
                        block *filled, row_wrenches *rows) {
     double inverse_length = 1 / (contact->length + 1e-12);
@@ -148,7 +154,8 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
         }
         if (set->impact) {
             set_impact_row(set, contact, row, restitution, filled);
-        } else if (restitution > 0 && contact->approach[row] >= IMPACT_SPEED) {
+        }
+        if (restitution > 0 && contact->approach[row] >= IMPACT_SPEED) {
             await_bounce(set, contact, row, filled);
         }
     }
@@ -282,6 +289,10 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
         motion.acceleration = ZERO;
     }
     set_points(set, contact, &motion, material.restitution, opened, &rows);
+    if (set->impact && !takes_part(opened)) {
+        set->block_count--;
+        return;
+    }
     if (island->model->assemblies[part->assembly].symmetry == SYMMETRY_AXIAL && may_curve(island, contact)) {
         motion.velocity.linear =
             add(motion.velocity.linear, chi_rim_rebound(island, contact, motion.velocity, motion.acceleration));

@@ -23,7 +23,7 @@
 
 /* One bounce can start another at the same instant: a ball takes 36 to come out of a groove of 5 degrees. Some never
  * end (inelastic collapse), and those that are left are solved without restitution. */
-enum { MOST_IMPACTS = 48, RATIONED_IMPACTS = 1 };
+enum { MOST_IMPACTS = 48 };
 /* Tries at an impact that adds no energy, before it is solved without restitution. */
 enum { REBOUND_ATTEMPTS = 3 };
 
@@ -250,15 +250,10 @@ static void apply_solution(const group_solve *solve) {
     }
 }
 
-/* One impact of all that touches, with as much of its restitution as adds no energy. */
+/* Solves the impact whose rows are built, with as much of its restitution as adds no energy. */
 static void bounce(group_solve *solve, step_island *island) {
-    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) {
-        chi_resume_fall(island, assembly);
-        chi_shift_swing(island, assembly, -island->left);
-    }
     double share = 1;
     for (uint32_t attempt = 1;; attempt++) {
-        build_rows(solve, island, true, share);
         if (!solve_rows(solve).converged && chi_drop_crusher(&solve->set, &solve->found.task)) {
             return;
         }
@@ -267,8 +262,24 @@ static void bounce(group_solve *solve, step_island *island) {
             break;
         }
         share = attempt < REBOUND_ATTEMPTS ? share * passive : 0;
+        build_rows(solve, island, true, share);
     }
     apply_solution(solve);
+}
+
+/* One after another, at the velocities of this moment, until nothing that is to bounce approaches. */
+static void solve_impacts(group_solve *solve, step_island *island) {
+    EACH_IN_GROUP(assembly, island->step->groups, solve->leader) {
+        chi_resume_fall(island, assembly);
+        chi_shift_swing(island, assembly, -island->left);
+    }
+    for (uint32_t i = 0; i < MOST_IMPACTS && (i == 0 || reserve_left(island)); i++) {
+        build_rows(solve, island, true, 1);
+        if (!solve->set.wants_impact) {
+            break;
+        }
+        bounce(solve, island);
+    }
     EACH_IN_GROUP(assembly, island->step->groups, solve->leader) { chi_shift_swing(island, assembly, island->left); }
 }
 
@@ -277,8 +288,8 @@ static void solve_group(step_island *island, uint32_t leader) {
     solve.leader = leader;
     solve.deep = chi_is_deep(island, leader);
     build_rows(&solve, island, false, 0);
-    for (uint32_t i = 0; solve.set.wants_impact && i < (reserve_left(island) ? MOST_IMPACTS : RATIONED_IMPACTS); i++) {
-        bounce(&solve, island);
+    if (solve.set.wants_impact) {
+        solve_impacts(&solve, island);
         build_rows(&solve, island, false, 0);
     }
     while (solve.set.block_count && !solve_rows(&solve).converged && chi_drop_crusher(&solve.set, &solve.found.task)) {
