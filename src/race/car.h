@@ -82,10 +82,11 @@ struct chi_car {
     arena memory;                /* owns the car and its hulls' points */
     car_description description; /* checked, and exactly as it was given */
     /* Derived. */
-    double radii[CAR_MAX_PARTS];   /* how far each part reaches from its hinge's axis */
-    bounds extent;                 /* in the car, of all that collides, at any angle of the hinges */
-    bounds extents[CAR_MAX_PARTS]; /* the same for each part */
-    bool round[CAR_MAX_PARTS];     /* as the step sees it: its angle changes nothing */
+    double radii[CAR_MAX_PARTS];    /* how far each part reaches from its hinge's axis */
+    bounds extent;                  /* in the car, of all that collides, at any angle of the hinges */
+    bounds extents[CAR_MAX_PARTS];  /* the same for each part */
+    bool round[CAR_MAX_PARTS];      /* as the step sees it: its angle changes nothing */
+    bool could_roll[CAR_MAX_PARTS]; /* the step takes it for a wheel with corners, as it does a blade of three arms */
     double mass;
     vec3 chassis_centre; /* of its mass */
 };

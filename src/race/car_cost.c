@@ -12,7 +12,7 @@
 #define WHEEL_LOAD 0.06        /* for the contact that a wheel always has */
 #define CORNERS_A_SHAPE 100.0  /* a hull of this many corners counts as one more shape */
 #define ORDINARY_LOAD (11 * SHAPE_LOAD + 4 * WHEEL_LOAD) /* a tub, two bumpers, four rollers and four wheels */
-#define SHOT_COST 0.12                                   /* of a small, slow, light ball in flight */
+#define SHOT_COST 0.3                                    /* of a small, slow, light ball in flight */
 #define DOUBLING_RADIUS 0.05                             /* m: a ball of this radius costs twice that */
 #define DOUBLING_SPEED 100.0                             /* m/s: and so does one of this speed */
 #define MOST_MASS_RATIO 3.0 /* a ball that outweighs its car throws cars about, and a heavier one does no more */
@@ -40,7 +40,8 @@ static double pace_of(const chi_car *car, uint32_t part, double spin) {
     if (car->round[part]) {
         return 1;
     }
-    return most(spin / (role == CAR_BLADE ? BLADE_SPIN_A_PACE : SPIN_A_PACE), role == CAR_WHEEL ? RIM_PACE : 1);
+    bool lands = role == CAR_WHEEL || (car->could_roll[part] && spin > 0);
+    return most(spin / (role == CAR_BLADE ? BLADE_SPIN_A_PACE : SPIN_A_PACE), lands ? RIM_PACE : 1);
 }
 
 static double cost_of_shots(const chi_car *car) {

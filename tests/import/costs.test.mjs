@@ -16,6 +16,7 @@ function warnings(...words) {
   return stderr;
 }
 
+const work = (car) => report('race', 'circuit', '--car', car, '--cars', '2', '--seed', '1', '--frames', '120').work_mean;
 const bakeWarnings = (source) => warnings('bake', source, '-o', scratch('baked.glb'));
 const warningsWith = (...nodes) => bakeWarnings(saved('straight.glb', straightWith(...nodes)));
 
@@ -35,7 +36,19 @@ test('a costly car is accepted, with a warning that names the part and the remed
   for (const [name, warning] of Object.entries(due)) {
     assert.match(warnings('car', saved(`car-${name}.json`)), warning);
   }
-  assert.equal(report('car', saved('car-cam-wheels.json')).round_wheels, 0);
+  });
+
+test('a wheel is called round only if the step takes it to be', () => {
+  const ordinary = work('standard');
+  const seen = [5e-6, 2e-5, 1e-4, 1e-3].map((offset) => {
+    const car = JSON.parse(UPLOADS['car-wheel-off-centre.json']());
+    car.parts[1].colliders[0].position[1] = offset;
+    const path = saved('offset.json', JSON.stringify(car));
+    const round = report('car', path).round_wheels === 4;
+    assert.deepEqual([work(path) < 1.5 * ordinary, warnings('car', path) === ''], [round, round], `${offset} m off`);
+    return round;
+  });
+  assert.deepEqual([seen[0], seen.at(-1)], [true, false]);
 });
 
 test('a costly track is baked, with a warning that names the node and the remedy', () => {
@@ -117,11 +130,10 @@ test('every command that takes cars applies the limits, and a car at a limit is 
 });
 
 test('the cost of a car is within a factor of four of the work that it takes', () => {
-  const work = (car) => report('race', 'circuit', '--car', car, '--cars', '2', '--seed', '1', '--frames', '120').work_mean;
   const ordinary = work('standard');
   const builtIn = ['square', 'hexagon', 'star', 'spiked', 'blade', 'launcher', 'star+blade+launcher'].map((options) => `standard+${options}`);
   const uploads = ['wheel-off-centre', 'cam-wheels', 'brush-wheels', 'fast-blade', 'pebbles', 'needles'].map((name) => saved(`car-${name}.json`));
-  for (const car of [...builtIn, ...uploads]) {
+  for (const car of [...builtIn, 'assets/cars/buggy.glb', ...uploads]) {
     const ratio = (report('car', car).cost * ordinary) / work(car);
     assert.ok(ratio > 1 / 4 && ratio < 4, `${car}: the estimate is ${ratio} of the work`);
   }
