@@ -89,10 +89,11 @@ typedef struct tree_probe {
     double depth;                 /* m: and `crossed` if the shape gets this far behind its plane */
 } tree_probe;
 
-/* Two bits for each of a leaf's triangles. Both may be set in vain, but never clear in error. */
-typedef struct leaf_finds {
+/* Two bits for each of a leaf's triangles. Both may be set in vain, but never clear in error. It is packed, as a
+ * world keeps one for every leaf. */
+typedef struct __attribute__((packed, aligned(2))) leaf_finds {
     uint32_t first; /* of its items */
-    uint16_t near, crossed;
+    uint8_t near, crossed;
 } leaf_finds;
 
 /* Writes an entry for each leaf of those twigs that has a find, and returns how many. */

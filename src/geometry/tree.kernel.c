@@ -150,7 +150,7 @@ ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_prob
             uint32_t leaf = twigs[i] * LANE_COUNT + lane;
             lane_finds found = test_node(kind, &searched->levels[0][leaf], &narrowed);
             found.near *= in_twig.near >> lane & 1U;
-            finds[count] = (leaf_finds){leaf * LANE_COUNT, (uint16_t)found.near, (uint16_t)found.crossed};
+            finds[count] = (leaf_finds){leaf * LANE_COUNT, (uint8_t)found.near, (uint8_t)found.crossed};
             count += (found.near | found.crossed) != 0;
         }
     }
@@ -159,7 +159,7 @@ ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_prob
         float high[3];
         narrow_box(probe->final, searched->origin, probe->reach, low, high);
         for (leaf_finds *found = finds; found < finds + count; found++) {
-            found->near &= (uint16_t)overlapping(&searched->levels[0][found->first / LANE_COUNT], low, high);
+            found->near &= (uint8_t)overlapping(&searched->levels[0][found->first / LANE_COUNT], low, high);
         }
     }
     return count;

@@ -93,6 +93,7 @@ const char *chi_audit_manifolds(const step_island *island) {
         }
     }
     REQUIRE(listed == island->manifold_count, "every manifold is listed");
+    REQUIRE(listed + island->reserved_manifolds <= island->model->contact_capacity, "confirmed hits have room");
     return NULL;
 }
 

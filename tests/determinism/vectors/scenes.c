@@ -83,3 +83,8 @@ chi_status vector_every_feature(vector_log *log, chi_error *error) {
 chi_status vector_sleepers(vector_log *log, chi_error *error) {
     return run_file(log, "tests/samples/scenes/sleepers.json", 240, CHI_CCD_BOUNDED_SINK, error);
 }
+
+/* For the direct solver: a heavy block lands askew on a column, a servo beam holds its tip, and a rope falls flat. */
+chi_status vector_burdens(vector_log *log, chi_error *error) {
+    return run_file(log, "tests/samples/scenes/burdens.json", 50, CHI_CCD_BOUNDED_SINK, error);
+}
