@@ -2,7 +2,7 @@
 #include "support/dice.h"
 #include "support/rig.h"
 
-enum { WAKING_FRAMES = 28 };
+enum { WAKING_FRAMES = 44 };
 
 static const double RATIOS[] = {30, 1e3, 1e6};
 

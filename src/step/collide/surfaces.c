@@ -191,20 +191,58 @@ static void gather_items(gathering *work, targets items, const hit *confirmed) {
     }
 }
 
-static void gather_neighbours(gathering *work) {
-    step_island *island = work->island;
-    const bounds *box = &island->step->part_poses[work->part].box[part_now(island, work->part)];
-    const leaf_finds *finds = island->worker->finds;
-    for (const neighbour *near = island->worker->neighbours;
-         near < island->worker->neighbours + island->neighbour_count; near++) {
-        if (near->obstacle->mesh) {
-            uint32_t count = chi_probe_mesh(island, work->part, near, false);
-            EACH_IN_RANGE(i, 0, count == CHI_NONE ? 0 : count) {
-                gather_items(work, (targets){near->index, finds[i].first, finds[i].near}, NULL);
-            }
-        } else if (chi_neighbour_is_near(near, box, work->reach)) {
+/* Returns how many entries the neighbour would take among the part's `near`. */
+static inline uint32_t gather_neighbour(gathering *work, const bounds *box, const neighbour *near) {
+    if (!near->obstacle->mesh) {
+        bool is_near = chi_neighbour_is_near(near, box, work->reach);
+        if (is_near) {
             gather_items(work, (targets){near->index, 0, 1}, NULL);
         }
+        return is_near;
+    }
+    const leaf_finds *finds = work->island->worker->finds;
+    uint32_t count = chi_probe_mesh(work->island, work->part, near, false);
+    count = count == CHI_NONE ? 0 : count;
+    EACH_IN_RANGE(i, 0, count) { gather_items(work, (targets){near->index, finds[i].first, finds[i].near}, NULL); }
+    return count;
+}
+
+static uint32_t common_divisor(uint32_t a, uint32_t b) {
+    while (b) {
+        uint32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Steps of about the golden section visit each of `count` things once, and any few in a row are spread over them all.
+ */
+static uint32_t scattering_step(uint32_t count) {
+    uint32_t step = (uint32_t)(0.618 * count) + 1;
+    while (common_divisor(step, count) > 1) {
+        step++;
+    }
+    return step;
+}
+
+/* Among more obstacles than a part can list as near, the ration may run out. They are then taken in a scattered order,
+ * so that those which are afforded hold the part up on all sides. Fewer are taken in the order of that list. */
+static void gather_neighbours(gathering *work) {
+    const step_island *island = work->island;
+    const bounds *box = &island->step->part_poses[work->part].box[part_now(island, work->part)];
+    const neighbour *near = island->worker->neighbours;
+    uint32_t left = island->neighbour_count;
+    uint32_t convex_count = 0;
+    for (uint32_t i = 0; left > NEAR_CAPACITY && i < left && convex_count <= NEAR_CAPACITY; i++) {
+        convex_count += !near[i].obstacle->mesh && chi_neighbour_is_near(&near[i], box, work->reach);
+    }
+    for (uint32_t entries = 0; left && convex_count <= NEAR_CAPACITY && entries <= NEAR_CAPACITY; left--) {
+        entries += gather_neighbour(work, box, near++);
+    }
+    uint32_t step = left ? scattering_step(left) : 0;
+    for (uint32_t i = 0, next = 0; i < left; i++, next = (next + step) % left) {
+        (void)gather_neighbour(work, box, &near[next]);
     }
 }
 
