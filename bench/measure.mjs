@@ -56,7 +56,7 @@ function lapTimes(scene, flags) {
   });
 }
 
-const run = (name, ...words) => JSON.parse(execFileSync(program(name), words, { encoding: 'utf8' }));
+const run = (name, ...words) => JSON.parse(execFileSync(program(name), words, { encoding: 'utf8', stdio: 'pipe' }));
 
 const simulate = (scene, name = 'native', ...flags) => run(name, 'sim', sceneFile(scene), '--json', ...flags);
 
