@@ -52,7 +52,8 @@ typedef struct load_state {
 /* How near an assembly is to sleep: see step/sleep.h. All is zero while it moves, and all but `asleep` while it sleeps.
  */
 typedef struct rest_state {
-    chi_pose anchor;       /* its root's when this period began */
+    chi_pose anchor; /* its root's when this period began */
+    vec3 anchor_spin;
     float pace, last_pace; /* m/s: how fast it has gone in this period, and in the one before */
     uint32_t calm_frames;
     bool asleep;

@@ -38,19 +38,30 @@ static double hinge_pace(const step_context *step, const model_assembly *plan) {
     return rate * arm_of(plan);
 }
 
-/* m/s: by how far it has got in the period, so that a tremor counts for little and a drift in full. */
-static double root_pace(const model_assembly *plan, const root_state *root, chi_pose anchor) {
-    quat turned = quat_mul(root->rotation, quat_inverse(anchor.rotation));
-    double angle = 2 * norm((vec3){turned.x, turned.y, turned.z});
-    return (norm(sub(root->position, anchor.position)) + angle * arm_of(plan)) / (PERIOD_FRAMES * FRAME_TIME);
+/* m/s: these two go by how far it has got in the period, so that a tremor counts for little and a drift in full. */
+static double travel_pace(const root_state *root, const rest_state *rest) {
+    return norm(sub(root->position, rest->anchor.position)) / (PERIOD_FRAMES * FRAME_TIME);
+}
+
+static double turn_pace(const model_assembly *plan, const root_state *root, const rest_state *rest) {
+    quat turned = quat_mul(root->rotation, quat_inverse(rest->anchor.rotation));
+    return 2 * norm((vec3){turned.x, turned.y, turned.z}) * arm_of(plan) / (PERIOD_FRAMES * FRAME_TIME);
+}
+
+static bool is_ball(const model_assembly *plan) { return plan->symmetry == SYMMETRY_SPHERICAL; }
+
+static void drop_anchor(rest_state *rest, const root_state *root) {
+    rest->anchor = root_pose(root);
+    rest->anchor_spin = root->spin;
 }
 
 static bool is_calm(const step_context *step, uint32_t assembly) {
     const model_assembly *plan = &step->model->assemblies[assembly];
     const root_state *root = &step->state->roots[assembly];
     /* What had to be held still is not at rest. */
-    return norm_squared(root->velocity) <= square(CALM_SPEED) && norm(root->spin) * arm_of(plan) <= CALM_SPEED &&
-           hinge_pace(step, plan) <= CALM_SPEED && !step->envelopes[step->envelopes[assembly].leader].counts.stops;
+    return norm_squared(root->velocity) <= square(CALM_SPEED) &&
+           (is_ball(plan) || norm(root->spin) * arm_of(plan) <= CALM_SPEED) && hinge_pace(step, plan) <= CALM_SPEED &&
+           !step->envelopes[step->envelopes[assembly].leader].counts.stops;
 }
 
 static void watch(step_context *step, uint32_t assembly) {
@@ -62,9 +73,11 @@ static void watch(step_context *step, uint32_t assembly) {
         return;
     }
     if (!rest->calm_frames) {
-        rest->anchor = root_pose(root);
+        drop_anchor(rest, root);
     }
-    double pace = most(root_pace(plan, root, rest->anchor), hinge_pace(step, plan));
+    /* A ball's turn is judged at the end of the period. */
+    double pace =
+        most(travel_pace(root, rest) + (is_ball(plan) ? 0 : turn_pace(plan, root, rest)), hinge_pace(step, plan));
     rest->pace = (float)most(rest->pace, least(pace, CALM_SPEED));
     rest->calm_frames += rest->calm_frames < CALM_FRAMES;
 }
@@ -123,20 +136,40 @@ static void join_touching(const step_context *step, uint32_t assembly) {
     EACH_IN_RANGE(slot, model->assemblies[assembly].contacts.first, count) {
         uint32_t part = model->colliders[step->state->contacts[slot].other].part;
         uint32_t other = part == CHI_NONE ? CHI_NONE : model->parts[part].assembly;
+        bool resisted = !vec3_is_zero(vec3_from_floats(step->state->contacts[slot].torque));
+        tallies[assembly].resisted |= resisted;
         if (other != CHI_NONE && is_awake(step, other)) {
             tallies[other].touches++;
+            tallies[other].resisted |= resisted;
             uint32_t leader = group_of(tallies, other);
             tallies[leader].leader = group_of(tallies, assembly);
         }
     }
 }
 
-static rest_sum sum_of(const step_context *step, uint32_t assembly) {
+/* A ball that nothing resists spins on the spot for ever, and no neighbour can tell. It may sleep and keep its spin, so
+ * what counts is how much that has changed. */
+static void judge_ball(const step_context *step, uint32_t assembly, double creep) {
+    const model_assembly *plan = &step->model->assemblies[assembly];
+    const root_state *root = &step->state->roots[assembly];
+    rest_state *rest = &step->state->rests[assembly];
+    rest_tally *tally = &step->tallies[assembly];
+    double surface_speed = norm(root->spin) * arm_of(plan);
+    double pace = surface_speed > CALM_SPEED ? surface_speed : turn_pace(plan, root, rest);
+    tally->spins_on = pace > creep * MOST_NOISE && !tally->resisted;
+    pace = tally->spins_on ? norm(sub(root->spin, rest->anchor_spin)) * arm_of(plan) : pace;
+    rest->pace = (float)least(rest->pace + pace, CALM_SPEED);
+}
+
+static rest_sum judge(const step_context *step, uint32_t assembly) {
     const rest_state *rest = &step->state->rests[assembly];
+    double creep = step->tallies[assembly].touches >= WEDGING_CONTACTS ? WEDGED_CREEP : 1;
+    if (rest->calm_frames && is_ball(&step->model->assemblies[assembly])) {
+        judge_ball(step, assembly, creep);
+    }
     if (rest->calm_frames < CALM_FRAMES || is_driven(step, assembly)) {
         return (rest_sum){.restless = true};
     }
-    double creep = step->tallies[assembly].touches >= WEDGING_CONTACTS ? WEDGED_CREEP : 1;
     return (rest_sum){rest->pace, rest->last_pace, rest->pace / creep, 1, count_rows(step, assembly), false};
 }
 
@@ -161,7 +194,9 @@ static void put_to_sleep(step_context *step, uint32_t assembly) {
     world_state *state = step->state;
     state->rests[assembly] = (rest_state){.asleep = true};
     state->roots[assembly].velocity = ZERO;
-    state->roots[assembly].spin = ZERO;
+    if (!step->tallies[assembly].spins_on) {
+        state->roots[assembly].spin = ZERO;
+    }
     EACH_IN_RANGE(link, plan->links.first + 1, plan->links.count - 1) {
         state->hinges[link].speed = 0;
         if (plan->reports_loads) {
@@ -176,7 +211,7 @@ static void end_period(step_context *step) {
     EACH_AWAKE(assembly, step) { tallies[assembly] = (rest_tally){.leader = assembly}; }
     EACH_AWAKE(assembly, step) { join_touching(step, assembly); }
     EACH_AWAKE(assembly, step) {
-        rest_sum own = sum_of(step, assembly);
+        rest_sum own = judge(step, assembly);
         add_sum(&tallies[group_of(tallies, assembly)].group, &own);
     }
     EACH_AWAKE(assembly, step) {
@@ -185,12 +220,18 @@ static void end_period(step_context *step) {
         if (is_quiet(group) && is_steady(group)) {
             put_to_sleep(step, assembly);
         } else if (rest->calm_frames) {
-            *rest = (rest_state){root_pose(&step->state->roots[assembly]), 0, rest->pace, rest->calm_frames, false};
+            *rest = (rest_state){.last_pace = rest->pace, .calm_frames = rest->calm_frames};
+            drop_anchor(rest, &step->state->roots[assembly]);
         }
     }
 }
 
 void chi_settle(step_context *step) {
+    EACH_IN_RANGE(assembly, 0, step->asleep_count ? step->model->assembly_count : 0) {
+        if (step->state->rests[assembly].asleep) {
+            spin_asleep(&step->state->roots[assembly], FRAME_TIME);
+        }
+    }
     bool any_calm = false;
     EACH_AWAKE(assembly, step) {
         watch(step, assembly);

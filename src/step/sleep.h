@@ -7,6 +7,8 @@
  *   - their pace is no more than their contacts can account for, which tells a slow roll or drift from noise;
  *   - it has not grown since the period before, which keeps awake what has only begun to fall.
  *
+ * A ball that spins steadily on the spot counts as at rest, and goes on turning while it sleeps.
+ *
  * Reads the state, the backup and the last substep's counts. Writes the state's rests and held loads, and stops what
  * falls asleep. */
 #ifndef CHI_STEP_SLEEP_H
@@ -24,6 +26,8 @@ typedef struct rest_sum {
 
 typedef struct rest_tally {
     uint32_t touches;
+    bool resisted; /* one of those resists its turning */
+    bool spins_on;
     uint32_t leader; /* toward the one that stands for its group */
     rest_sum group;  /* on that one */
 } rest_tally;

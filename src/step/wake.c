@@ -39,6 +39,7 @@ void chi_wake(step_context *step, uint32_t assembly) {
 void chi_stir(step_context *step, uint32_t assembly) {
     chi_wake(step, assembly);
     step->state->rests[assembly] = (rest_state){.anchor = root_pose(&step->state->roots[assembly]),
+                                                .anchor_spin = step->state->roots[assembly].spin,
                                                 .last_pace = UNKNOWN_PACE,
                                                 .calm_frames = CALM_FRAMES - PERIOD_FRAMES};
 }
@@ -50,7 +51,7 @@ static bounds resting_box(const step_context *step, uint32_t assembly) {
     bounds box = bounds_transform(&root, plan->box);
     bounds ball = bounds_around(root.origin, splat(plan->radius));
     bounds both = {vec3_most(box.low, ball.low), vec3_least(box.high, ball.high)};
-    return bounds_grow(both, step->model->settings.prediction_distance);
+    return bounds_grow(plan->symmetry == SYMMETRY_SPHERICAL ? ball : both, step->model->settings.prediction_distance);
 }
 
 static void list_sleepers(step_context *step) {

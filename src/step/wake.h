@@ -1,4 +1,4 @@
-/* What sleeps, and how it is woken. A sleeper is in no island, and nothing reads or writes its state.
+/* What sleeps, and how it is woken. A sleeper is in no island.
  *
  * To wake one assembly is enough: when islands are next formed it wakes those that it may reach, and they wake theirs.
  *
@@ -7,6 +7,7 @@
 #define CHI_STEP_WAKE_H
 
 #include "geometry/box_index.h"
+#include "model/motion.h"
 #include "step/context.h"
 
 /* How long the periods are that sleep.h watches an assembly for, and how long it has to be calm. */
@@ -28,6 +29,13 @@ void chi_wake(step_context *step, uint32_t assembly);
 
 /* For a sleeper that something has only come near. If nothing comes of that, one period is enough to sleep again. */
 void chi_stir(step_context *step, uint32_t assembly);
+
+/* All that a sleeper does: a ball may still be spinning. */
+static inline void spin_asleep(root_state *root, double time) {
+    if (!vec3_is_zero(root->spin)) {
+        root->rotation = root_pose_after(root, time).rotation;
+    }
+}
 
 /* Fills `step->sleepers->found` with the sleepers that a region is near, and returns how many there are. */
 uint32_t chi_find_sleepers(step_context *step, const bounds *region);

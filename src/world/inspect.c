@@ -50,7 +50,7 @@ static chi_body_state read_body(const chi_world *world, uint32_t body) {
                             .velocity = velocity,
                             .spin = link.spin,
                             .enabled = body_is_enabled(world, body),
-                            .asleep = world->state.rests[plan->assembly].asleep};
+                            .asleep = world->state.rests[plan->assembly].asleep && vec3_is_zero(link.spin)};
 }
 
 chi_status chi_world_get_body(const chi_world *world, chi_body_id body, chi_body_state *state, chi_error *error) {

@@ -242,6 +242,34 @@ TEST(a_ball_that_rolls_over_many_crates_stays_awake) {
     expect_never_asleep(&scene, rig_add(&scene, rolling, ball(HALF, 0.01)), 200);
 }
 
+TEST(a_ball_that_spins_on_the_spot_costs_nothing_and_turns_on) {
+    enum { FRAMES = 300 };
+    for (int resisted = 0; resisted < 2; resisted++) {
+        rig scene = rig_open(chi_default_settings());
+        add_floor(&scene);
+        chi_body_id base = rig_add(&scene, thrown(VEC(0, HALF, 0), ZERO), crate());
+        chi_body_def spinning = thrown(VEC(0, 3 * HALF, 0), ZERO);
+        spinning.spin = VEC(0, 7, 0);
+        chi_collider_def marble = ball(HALF, 0.01);
+        marble.material.rolling_resistance = resisted * 1e-6;
+        chi_body_id top = rig_add(&scene, spinning, marble);
+        /* It passes close enough to wake them in the middle of a frame, and touches nothing. */
+        chi_body_def passing = thrown(VEC(-30.13, 0.005, HALF + 0.01), VEC(10, 0, 0));
+        chi_collider_def skater = with_friction(ball(0.005, 0.01), 0);
+        skater.material.minimum_friction = true;
+        rig_add(&scene, passing, skater);
+        rig_start(&scene);
+        rig_run(&scene, FRAMES);
+        assert_true(sleeps(&scene, base) == !resisted && !sleeps(&scene, top));
+        if (!resisted) {
+            quat expected = chi_quat_about(Y_AXIS, 7 * FRAMES * FRAME_TIME);
+            expect_vector(rotate(rig_body(&scene, top).rotation, X_AXIS), rotate(expected, X_AXIS), 1e-3);
+            expect_vector(rig_body(&scene, top).spin, spinning.spin, 1e-3);
+        }
+        rig_close(&scene);
+    }
+}
+
 TEST(what_is_about_to_fall_stays_awake) {
     for (int digits = 1; digits <= 6; digits++) {
         double tilt = pow(10, -digits);
@@ -302,5 +330,6 @@ RUN_TESTS(cmocka_unit_test(sleepers_do_no_work_and_keep_their_contacts_overlaps_
           cmocka_unit_test(a_shot_at_any_speed_passes_its_momentum_to_sleepers),
           cmocka_unit_test(a_slow_drift_roll_or_motor_stays_awake),
           cmocka_unit_test(a_ball_that_rolls_over_many_crates_stays_awake),
+          cmocka_unit_test(a_ball_that_spins_on_the_spot_costs_nothing_and_turns_on),
           cmocka_unit_test(what_is_about_to_fall_stays_awake),
           cmocka_unit_test(a_restore_on_any_frame_gives_the_bits_of_an_unbroken_run))

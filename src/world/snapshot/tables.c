@@ -73,6 +73,7 @@ static const record_field contact_fields[] = {
 static const record_field rest_fields[] = {
     SIGNED("rest.anchor.position", rest_state, anchor.position, SCALAR_DOUBLE, 3, LEEWAY *MAX_COORDINATE),
     SIGNED("rest.anchor.rotation", rest_state, anchor.rotation, SCALAR_DOUBLE, 4, 2),
+    SIGNED("rest.anchor_spin", rest_state, anchor_spin, SCALAR_DOUBLE, 3, LEEWAY *MAX_SPIN),
     FIELD("rest.pace", rest_state, pace, SCALAR_FLOAT, 1, 0, MAX_SPEED),
     FIELD("rest.last_pace", rest_state, last_pace, SCALAR_FLOAT, 1, 0, MAX_SPEED),
     FIELD("rest.calm_frames", rest_state, calm_frames, SCALAR_U32, 1, 0, UINT32_MAX),
@@ -100,7 +101,7 @@ static const record_field settings_fields[] = {
 
 _Static_assert(sizeof(bool) == 1 && sizeof(chi_motor_mode) == 4, "a record is stored as it lies in memory");
 _Static_assert(sizeof(root_state) == 104 && sizeof(hinge_state) <= 48 && sizeof(load_state) == 48 &&
-                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && sizeof(rest_state) == 72 &&
+                   sizeof(overlap_state) == 8 && sizeof(contact_state) == 60 && sizeof(rest_state) == 96 &&
                    SETTINGS_SIZE == 76,
                "list the new field here, and give the formats that store it a new version");
 
