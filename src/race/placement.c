@@ -27,6 +27,7 @@ typedef struct spot_search {
     uint32_t lane;      /* taken modulo the number of lanes */
     double shift, yaw;  /* from the lane's middle, in widths and radians */
     bool shuns_movers;
+    uint32_t *tries; /* the spots that may still be tried, or NULL for no end */
 } spot_search;
 
 typedef struct spot {
@@ -105,9 +106,7 @@ static bool is_in_reach_of_a_mover(const spot_search *search, chi_pose pose) {
 }
 
 static bool is_free(const spot_search *search, chi_pose pose) {
-    if (search->shuns_movers && is_in_reach_of_a_mover(search, pose)) {
-        return false;
-    }
+
     chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
     box.half.x += SIDE_MARGIN * width_of(search->extent);
     pose.position = pose_apply(pose, bounds_centre(search->extent));
@@ -121,6 +120,12 @@ static bool try_spot(const spot_search *search, const route_place *place, double
     static const double lifts[] = {0.001, 0.006, 0.02, 0.05}; /* lengths: uneven ground needs more */
     mat3 axes = axes_along(place->forward, place->up);
     vec3 foot = add_scaled(place->position, axes.x, sideways);
+    if (search->shuns_movers && is_in_reach_of_a_mover(search, standing_at(search->extent, foot, &axes))) {
+        return false;
+    }
+    if (search->tries) {
+        *search->tries -= *search->tries > 0;
+    }
     axes = axes_along(rotate(chi_quat_about(place->up, search->yaw), place->forward), place->up);
     if (!find_ground(search, &foot, &axes)) {
         return false;
@@ -134,13 +139,15 @@ static bool try_spot(const spot_search *search, const route_place *place, double
     return false;
 }
 
+static bool is_hurried(const spot_search *search) { return search->tries && *search->tries == 0; }
+
 /* Tries the lane's middle, and then further to each side in turn. */
 static bool try_lane(const spot_search *search, const route_place *place, chi_pose *pose) {
     double lanes = lane_count(place->width, search->extent);
     double lane_width = place->width / lanes;
     double middle = (search->lane % (uint32_t)lanes + 0.5) * lane_width - place->width / 2;
     middle += search->shift * width_of(search->extent);
-    for (int i = 0; i < NUDGES; i++) {
+    for (int i = 0; i < (is_hurried(search) ? 1 : NUDGES); i++) {
         int nudge = i % 2 ? (i + 1) / 2 : -i / 2;
         if (try_spot(search, place, middle + nudge * lane_width / NUDGES, pose)) {
             return true;
@@ -153,7 +160,12 @@ static bool try_lane(const spot_search *search, const route_place *place, chi_po
 static bool find_spot(const spot_search *search, double progress, spot *found) {
     const race_plan *plan = search->race->plan;
     for (int attempt = 0; attempt < 2 * SEARCH_STEPS; attempt++) {
-        double back = attempt % SEARCH_STEPS * SEARCH_STEP * length_of(search->extent);
+        int steps = attempt % SEARCH_STEPS;
+        /* In a hurry it tries only the lane's middle, and goes twice as far back each time. */
+        if (is_hurried(search) && (steps & (steps - 1))) {
+            continue;
+        }
+        double back = steps * SEARCH_STEP * length_of(search->extent);
         route_place place = chi_route_at(&plan->line, progress - back);
         bool level = -dot(place.up, plan->gravity) >= LEVEL_COSINE * norm(plan->gravity);
         chi_pose pose;
@@ -223,7 +235,8 @@ void chi_set_down(chi_race *race, uint32_t car, double progress, chi_respawn_cau
     spot_search search = {.race = race,
                           .extent = extent,
                           .obstacles = CATEGORY_TRACK | CATEGORY_DEBRIS | others,
-                          .lane = car + race->state.racers[car].respawns};
+                          .lane = car + race->state.racers[car].respawns,
+                          .tries = &race->spot_tries};
 
     /* If there is no room anywhere, it is dropped onto the route. */
     route_place place = chi_route_at(&plan->line, progress);

@@ -50,7 +50,8 @@ struct chi_race {
 
     chi_race_event *events; /* with room for all that a frame can bring */
     uint32_t event_count;
-    uint32_t caps; /* the chi_cap bits that the rules have met in this step */
+    uint32_t spot_tries; /* that are left to the respawns of this step, before they hurry */
+    uint32_t caps;       /* the chi_cap bits that the rules have met in this step */
 };
 
 static inline live_scenery race_scenery(chi_race *race) {

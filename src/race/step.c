@@ -4,6 +4,9 @@
 #include "race/rules.h"
 #include "world/control.h"
 
+/* Each takes a dozen queries. So that a car with no room anywhere does not hold up the frame, this many are all. */
+enum { FRAME_SPOT_TRIES = 36 };
+
 static void drive(chi_race *race, uint32_t car, chi_input input) {
     const car_rig *rig = &race->plan->rigs[car];
     racer *state = &race->state.racers[car];
@@ -134,6 +137,7 @@ chi_race_output chi_race_step(chi_race *race, const chi_input *inputs) {
     chi_pose before[CHI_MAX_CARS];
     race->event_count = 0;
     race->caps = 0;
+    race->spot_tries = FRAME_SPOT_TRIES;
     for (uint32_t car = 0; car < car_count; car++) {
         chi_input input = inputs ? inputs[car] : (chi_input){0};
         chi_body_state chassis = race_body(race, race->plan->rigs[car].chassis);

@@ -1,11 +1,12 @@
 /* The bound on a frame's work.
  *
  * Each stage adds what it does to its island's `work`, in units of roughly 100 instructions. The counts come from the
- * state alone, and never from a clock or from what a cache happens to hold. An island has three things to spend in a
+ * state alone, and never from a clock or from what a cache happens to hold. An island has four things to spend in a
  * substep:
  *
  *   allowance  its share of the frame's budget. While that lasts, it stops for every hit.
- *   reserve    a little more, for the solves of its coarse move and for direct solves.
+ *   reserve    a little more, for iterations and for the solves of its coarse move.
+ *   overdraft  for the direct solves of what bears a load, and for nothing else.
  *   rations    what each assembly may always use in one pass. What that does not cover is taken to hit at once. */
 #ifndef CHI_STEP_BUDGET_H
 #define CHI_STEP_BUDGET_H
@@ -14,13 +15,17 @@
 
 /* A frame's budget, in multiples of the setting `work_budget`: this much for each assembly and for each four parts, and
  * a spare that lets a small world follow violent motion. */
-enum { ASSEMBLY_BUDGET = 8, PARTS_PER_BUDGET = 4, SPARE_BUDGET = 1800 };
+enum { ASSEMBLY_BUDGET = 8, PARTS_PER_BUDGET = 4, SPARE_BUDGET = 1500 };
 
 /* The spare is shared by parts, up to this many for an assembly, so that no costly car starves the others. */
 enum { MOST_SPARE_SHARES = 16 };
 
-/* In units of work. A car's ration is what it needs among about 100 triangles. */
-enum { ASSEMBLY_RATION = 400, PART_RATION = 40, ASSEMBLY_RESERVE = 400 };
+/* In units of work. A car's ration is what it needs among about 100 triangles; parts past the first few dozen get only
+ * what it takes to pose them and probe the mesh. */
+enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 50, FULLY_RATIONED_PARTS = 32, PART_RATION = 12 };
+enum { ASSEMBLY_RESERVE = 400 };
+/* About ten steps of Newton's method for a body in a stack, and three for a link of a beam. */
+enum { ASSEMBLY_OVERDRAFT = 1000, LINK_OVERDRAFT = 450 };
 
 /* In units of work. */
 enum {
@@ -46,6 +51,8 @@ static inline void grant_work(step_island *island) {
     EACH_MEMBER(assembly, island) {
         own += ASSEMBLY_BUDGET + island->model->assemblies[assembly].parts.count / PARTS_PER_BUDGET;
         shares += spare_shares(&island->model->assemblies[assembly]);
+        island->overdraft +=
+            ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * island->model->assemblies[assembly].links.count;
     }
     uint64_t budget =
         own * settings->work_budget + SPARE_BUDGET * shares * settings->work_budget / island->step->spare_shares;
@@ -63,8 +70,17 @@ static inline uint64_t reserve_left(const step_island *island) {
     return island->reserve_end > island->work ? island->reserve_end - island->work : 0;
 }
 
+/* To stand still is no reason to have no work left for a hit. */
+static inline void draw_overdraft(step_island *island, uint64_t work) {
+    island->overdraft -= work;
+    island->allowance += work;
+    island->reserve_end += work;
+}
+
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {
-    return ASSEMBLY_RATION + (uint64_t)PART_RATION * island->model->assemblies[assembly].parts.count;
+    uint64_t parts = island->model->assemblies[assembly].parts.count;
+    return ASSEMBLY_RATION + FULL_PART_RATION * (parts < FULLY_RATIONED_PARTS ? parts : FULLY_RATIONED_PARTS) +
+           PART_RATION * parts;
 }
 
 /* A pass begins on an assembly's obstacles. It may use what the island has left, and never less than the ration. */

@@ -6,6 +6,8 @@
 
 /* m: how deep the default policy lets a shape sink into what it already touches. */
 #define SINK_BOUND 2.5e-4
+/* In sink bounds: shapes that are deeper in each other are tangled. */
+#define TANGLED_BOUNDS 4
 /* Normals that are 30 degrees or more apart belong to different surfaces. */
 #define SAME_SURFACE_COSINE 0.866
 /* Contacts with one surface whose normals are within 18 degrees share a manifold and its friction. */

@@ -1,9 +1,5 @@
 #include "step/ccd/policy.h"
 
-/* In sink bounds: two bodies are this deep in each other only if they were put there. They are left to the solver,
- * which pushes them apart, because in a tangle every way out of one overlap leads deeper into another. */
-#define TANGLED_BOUNDS 4
-
 /* A pair that would get too deep stops at touching. One that already touches has been solved, so
  * stopping at once would gain nothing: it goes half the way down. */
 static sweep_hit find_stop(const sweep *moving, const sweep_hit *deep) {
@@ -75,7 +71,8 @@ static bool is_same_surface(const chi_settings *settings, const pair_sweep *pair
 static bool sweep_to_sink_bound(const chi_settings *settings, const pair_sweep *pair, bool both, double until,
                                 hit *result) {
     double bound = chi_persistent_depth(settings, pair->fixed);
-    if (both && start_depth(pair) > TANGLED_BOUNDS * bound) {
+    /* Two bodies in a tangle are left to the push, as every way out of one overlap there leads deeper into another. */
+    if (both && is_tangled(settings, pair->reference)) {
         return false;
     }
     bool found = sweep_shapes(pair, SWEPT_FULL, bound, until, result);

@@ -88,6 +88,9 @@ static void answer_hit(step_island *island, uint32_t assembly, uint32_t pass) {
     const hit *found = &island->step->hits[assembly].earliest;
     bool can_slide = slides(island, assembly) || slides(island, other_side(island->model, found, assembly));
     island->step->restraints[assembly].changed = true;
+    if (pass == 0 && !is_settled(found)) {
+        return; /* Now that it does not turn, its sweep may cost less. */
+    }
     if (pass >= SLIDING_PASSES || !can_slide || !chi_add_slide_plane(island, assembly, found)) {
         chi_weld(island, found, pass < SLIDING_PASSES + DRIFTING_PASSES);
     }

@@ -51,6 +51,11 @@ static inline manifold *manifold_at(const step_island *island, uint32_t index) {
 
 static inline const gap *deepest(const manifold *contact) { return &contact->patch.points[0]; }
 
+/* Only what was put there, or crushed, gets this deep under the default policy. */
+static inline bool is_tangled(const chi_settings *settings, const manifold *contact) {
+    return -deepest(contact)->separation > TANGLED_BOUNDS * most(SINK_BOUND, settings->linear_error);
+}
+
 static inline void confirm_manifold(manifold *contact, const hit *confirmed) {
     contact->confirmed = true;
     contact->lift = most(contact->lift, hit_lift(confirmed));

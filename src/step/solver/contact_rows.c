@@ -131,6 +131,7 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
     double inverse_length = 1 / (contact->length + 1e-12);
     filled->point_count = contact->patch.count;
     bool curves = may_curve(set->island, contact);
+    set->tangled |= is_tangled(&set->island->model->settings, contact);
     for (uint32_t row = 0; row < contact->patch.count; row++) {
         const gap *point = &contact->patch.points[row];
         vec3 offset = sub(point->point, contact->anchor);

@@ -1,5 +1,7 @@
 #include "step/solver/difficulty.h"
 
+#include "step/move.h"
+
 /* Gauss-Seidel's conjugate directions settle a ratio of 100 in tens of iterations. */
 #define CRUSHING_RATIO 300.0
 
@@ -36,6 +38,15 @@ bool chi_has_crushing_mass(const row_set *set) {
         }
     }
     return false;
+}
+
+bool chi_bears_load(const row_set *set, bool stacked) {
+    const step_island *island = set->island;
+    bool calm = set->approach <= IMPACT_SPEED + norm(island->model->settings.gravity) * island->duration;
+    EACH_IN_GROUP(assembly, island->step->groups, set->leader) {
+        calm &= set->riding_speed < HUGE_VALUE || norm(present_velocity(island, assembly)) <= IMPACT_SPEED;
+    }
+    return set->deep || (!set->tangled && (calm || stacked || chi_has_crushing_mass(set)));
 }
 
 bool chi_is_deep(const step_island *island, uint32_t leader) {

@@ -8,10 +8,7 @@
 /* In units of work, as measured. */
 enum { VISIT_WORK = 3, SEGMENT_WORK = 1, PLAN_WORK = 4 };
 
-/* The work that a direct solve may always take: for each block and link, about three steps of Newton's method. For each
- * assembly, enough to finish a stack's or a landing's, so that no body falls through a lighter one for want of work. */
-enum { ASSURED_WORK = 150, ASSURED_ASSEMBLY_WORK = 3000 };
-/* And the iterations that Gauss-Seidel may. Either takes up to half of the island's reserve as well. */
+/* That Gauss-Seidel may always make. Beyond those it takes up to half of the island's reserve. */
 enum { ASSURED_ITERATIONS = 4 };
 
 /* It is not begun unless it can afford about eight factors: this much work for each of their products of tiles. */
@@ -30,8 +27,13 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
     step_island *island = set->island;
     const problem *task = &found->task;
     uint64_t size = task->block_count + set->link_count;
-    uint64_t assured = ASSURED_WORK * size + ASSURED_ASSEMBLY_WORK * (uint64_t)set->assembly_count;
-    uint64_t most_work = assured + reserve_left(island) / 2;
+    bool bears_load = chi_bears_load(set, found->stacked);
+    if (!bears_load && (island->coarse || set->tangled)) {
+        found->direct = false;
+        return false;
+    }
+    uint64_t overdraft = bears_load ? island->overdraft : 0;
+    uint64_t most_work = overdraft + reserve_left(island) / (bears_load ? 2 : 4);
     direct_task request = {goal, found->speed, task->tolerance, task->most_iterations, most_work, found->stacked};
     double worth = needed ? HUGE_VALUE : SLENDER_PRODUCTS * set->link_count + SPARE_PRODUCTS;
     double affordable = (double)most_work / WORK_PER_PRODUCT;
@@ -40,10 +42,7 @@ static bool try_direct(const row_set *set, solve_goal goal, bool needed, solutio
     solve_result reached = {0};
     found->direct = chi_plan_network(set, goal, (uint64_t)least(worth, affordable), &found->net) &&
                     chi_solve_directly(set, &request, &found->net, &reached);
-    /* To stand still is no reason to have no work left for a hit. This is granted once in a substep. */
-    if (island->first_move && !set->impact && goal == GOAL_VELOCITIES) {
-        island->allowance += island->work - before < assured ? island->work - before : assured;
-    }
+    draw_overdraft(island, island->work - before < overdraft ? island->work - before : overdraft);
     island->counts.iterations += reached.iterations;
     *result = found->direct ? reached : *result;
     return found->direct;

@@ -18,13 +18,14 @@ typedef struct block_source {
 typedef struct row_set {
     step_island *island;
     uint32_t leader;
-    uint32_t block_count, segment_count, assembly_count, link_count;
+    uint32_t block_count, segment_count, link_count;
     uint32_t rolling_count; /* of those blocks */
     double mass;            /* kg: of the whole group */
     bool deep;              /* its blocks get no segments, and only those that may be struck get responses */
     double inverse_move;
     double riding_speed;  /* m/s: the least of an assembly relative to a moving surface that it touches */
     double approach;      /* m/s: the most by which any point has to be slowed */
+    bool tangled;         /* some manifold is_tangled */
     bool impact;          /* the rows are those of a bounce, and not of the move */
     double rebound_share; /* of each restitution, in that */
     bool wants_impact;    /* a point that touches is to bounce */

@@ -101,7 +101,7 @@ static problem open_problem(row_set *set) {
         range links = island->model->assemblies[assembly].links;
         group->first_freedom = task.freedom_count;
         task.freedom_count += hinge_freedom(links.count);
-        set->assembly_count++;
+
         set->link_count += links.count;
         set->mass += island->model->assemblies[assembly].mass;
         group->unsolved = false;
