@@ -22,7 +22,7 @@ enum { MOST_SPARE_SHARES = 16 };
 
 /* In units of work. A car's ration is what it needs among about 100 triangles; parts past the first few dozen get only
  * what it takes to pose them and probe the mesh. */
-enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 50, FULLY_RATIONED_PARTS = 32, PART_RATION = 12 };
+enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 120, FULLY_RATIONED_PARTS = 24, PART_RATION = 12 };
 enum { ASSEMBLY_RESERVE = 400 };
 /* About ten steps of Newton's method for a body in a stack, and three for a link of a beam. */
 enum { ASSEMBLY_OVERDRAFT = 1000, LINK_OVERDRAFT = 450 };

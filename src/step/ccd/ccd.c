@@ -254,6 +254,9 @@ static bool sweep_parts(step_island *island, range parts, const bounds *swept, a
     }
     for (const postponed *next = later.sweeps; next < later.sweeps + later.count; next++) {
         sweep_obstacle(island, next->part, next->near, next->item, NULL);
+        if (!ration_allows(island, 0)) {
+            return give_up(island, next->part, next->near);
+        }
     }
     return true;
 }
