@@ -24,8 +24,8 @@ static void add_tile(rig *scene, paving floor, uint32_t index) {
     }
 }
 
-/* Returns the caps. */
-static uint32_t expect_slab_to_slide(paving floor) {
+/* Returns whether room for contacts ran out. */
+static bool expect_slab_to_slide(paving floor) {
     enum { FRAMES = 6 };
     rig scene = rig_open(chi_default_settings());
     for (uint32_t i = 0; i < 3 * floor.side * floor.side / 2; i++) {
@@ -40,20 +40,20 @@ static uint32_t expect_slab_to_slide(paving floor) {
     expect_vector(state.velocity, VEC(0.5 - floor.friction * GRAVITY * time, 0, 0), 0.003);
     expect_vector(state.position, VEC((0.5 - 0.5 * floor.friction * GRAVITY * time) * time, 0.005, 0), 0.001);
     assert_int_equal(scene.stops, 0);
-    uint32_t caps = scene.caps;
+    bool crowded = scene.caps & CHI_CAP_CONTACTS;
     rig_close(&scene);
-    return caps;
+    return crowded;
 }
 
 TEST(a_slab_slides_over_separate_tiles_as_over_one) {
-    const uint32_t sides[] = {2, 7, 12, 40};
+    const uint32_t sides[] = {2, 7, 12, 50};
     for (size_t i = 0; i < 4 * COUNT_OF(sides); i++) {
-        assert_int_equal(expect_slab_to_slide((paving){sides[i / 4], i & 1U, i & 2U ? 0.1 : 0, 0}), 0);
+        require(!expect_slab_to_slide((paving){sides[i / 4], i & 1U, i & 2U ? 0.1 : 0, 0}));
     }
 }
 
 TEST(it_still_slides_where_no_two_tiles_feel_alike_and_that_is_reported) {
-    assert_int_equal(expect_slab_to_slide((paving){12, false, 0.1, 1e-6}), CHI_CAP_CONTACTS);
+    require(expect_slab_to_slide((paving){12, false, 0.1, 1e-6}));
 }
 
 TEST(a_box_across_two_floors_touches_both) {

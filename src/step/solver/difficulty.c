@@ -17,7 +17,7 @@ difficulty chi_difficulty_of(const row_set *set, double speed) {
         const float *impulse = rows->impulse.at;
         float borne = (impulse[0] + impulse[1] + impulse[2] + impulse[3]) * rows->response[0].at[0];
         if (!scratch->sources[i].contact) {
-            borne += (float)fabs(impulse[ROW_MOTOR]) * rows->response[ROW_MOTOR].at[ROW_MOTOR];
+            borne += (float)fabs((double)impulse[ROW_MOTOR]) * rows->response[ROW_MOTOR].at[ROW_MOTOR];
         }
         heaviest = borne > heaviest ? borne : heaviest;
         faces += rows->point_count > 2;

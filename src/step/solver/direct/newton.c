@@ -144,7 +144,7 @@ static void take_step(const network *net, double share) {
 
 /* The natural residual of a complementarity problem: how far a projected step would move the impulses. */
 double chi_tie_error(const tie *joined, double share, double compliance) {
-    double moved[MOST_TIE_ROWS];
+    double moved[MOST_TIE_ROWS] = {0};
     double error = 0;
     for (uint32_t i = 0; i < row_count_of(joined); i++) {
         const tie_row *row = &joined->rows[i];
