@@ -7,13 +7,15 @@
 #define SWING_STEP 0.05   /* ...a hinge of a tree that touches something */
 #define WOBBLE_STEP 0.015 /* ...the axis of a top or of a disc on its rim */
 #define NUTATION_STEP 0.5 /* ...that axis round its momentum, or the contact's impulses would resonate with it */
-#define ROLLING_STEP 0.5  /* ...a ball that rolls on a slope, which may be a curve */
+#define ROLLING_STEP 0.25 /* ...a ball that rolls on a slope, which may be a curve */
 /* m: a wheel with this runout has corners. One with less takes longer steps, in proportion. */
 #define FULL_RUNOUT 1e-3
 /* A top that hardly wobbles has no nutation to follow, so that takes at most this many times the steps. */
 #define NUTATION_SHARE 16.0
+/* A hinge counts as turning as fast as after a fall of this many radii, so that its steps hardly vary as it swings. */
+#define FALL_SHARE 10.0
 /* Of the speed that it would fall at: a slower hinge is coming to rest. */
-#define RESTING_SHARE 0.01
+#define RESTING_SHARE 0.001
 /* m/s: a slower ball is taken to rest. */
 #define ROLLING_SPEED 0.005
 
@@ -49,7 +51,7 @@ static double swing_rate(const step_island *island, range links) {
         double speed = island->state->hinges[i].speed;
         if (!link->balanced && !link->rotor) {
             /* A pendulum's steps must not lengthen where it turns round, or it would lose height there. */
-            squared = most(squared, square(speed) + least(gravity / link->radius, square(speed / RESTING_SHARE)));
+            squared = most(squared, square(speed) + least(FALL_SHARE * gravity / link->radius, square(speed / RESTING_SHARE)));
         }
     }
     return squared > 0 ? clamp(sqrt(squared) / SWING_STEP, LEAST_SWING_RATE, MOST_SWING_RATE) : 0;
@@ -67,12 +69,18 @@ static double rolling_rate(const step_island *island, uint32_t assembly) {
     const chi_model *model = island->model;
     const contact_state *contact = stored_contacts(island, assembly);
     vec3 gravity = model->settings.gravity;
-    double speed = norm(island->state->roots[assembly].velocity);
-    bool level = dot(vec3_from_floats(contact->normal), gravity) < -FLUSH_COSINE * norm(gravity);
-    if (level || speed < ROLLING_SPEED || model->colliders[contact->other].part != CHI_NONE) {
+    vec3 normal = vec3_from_floats(contact->normal);
+    vec3 velocity = island->state->roots[assembly].velocity;
+    double speed = norm(velocity);
+    bool level = dot(normal, gravity) < -FLUSH_COSINE * norm(gravity);
+    bool rolls = speed >= ROLLING_SPEED && fabs(dot(velocity, normal)) <= GENTLE_SINE * speed;
+    /* A ball is taken to roll whatever its spin, as a slick one is as round. */
+    const model_assembly *plan = &model->assemblies[assembly];
+    rolls &= plan->symmetry == SYMMETRY_SPHERICAL || norm(island->state->roots[assembly].spin) * plan->radius >= 0.5 * speed;
+    if (level || !rolls || model->colliders[contact->other].part != CHI_NONE) {
         return 0;
     }
-    return most(speed / (ROLLING_STEP * model->assemblies[assembly].radius), LEAST_ROLLING_RATE);
+    return most(speed / (ROLLING_STEP * plan->radius), LEAST_ROLLING_RATE);
 }
 
 /* One long step on its rim would spoil a wobble, so the first touch has to be foreseen. */

@@ -130,7 +130,6 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
                        block *filled, row_wrenches *rows) {
     double inverse_length = 1 / (contact->length + 1e-12);
     filled->point_count = contact->patch.count;
-    bool curves = may_curve(set->island, contact);
     set->tangled |= is_tangled(&set->island->model->settings, contact);
     for (uint32_t row = 0; row < contact->patch.count; row++) {
         const gap *point = &contact->patch.points[row];
@@ -145,9 +144,6 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
         contact->approach[row] = fall - velocity;
         chi_set_pushing_row(set, filled, row, point->separation, velocity);
         set->approach = most(set->approach, -filled->excess.at[row]);
-        if (curves) {
-            chi_leave_along_chord(set, filled, row, contact);
-        }
         if (contact->lift > 0) {
             double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move,
                                  chi_lift_speed(set->island, set->island->model->parts[contact->part].assembly));
@@ -294,7 +290,8 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
         set->block_count--;
         return;
     }
-    if (island->model->assemblies[part->assembly].symmetry == SYMMETRY_AXIAL && may_curve(island, contact)) {
+    if (may_curve(island, contact) && !set->impact) {
+        chi_leave_along_chord(set, opened, contact);
         motion.velocity.linear =
             add(motion.velocity.linear, chi_rim_rebound(island, contact, motion.velocity, motion.acceleration));
     }

@@ -12,12 +12,12 @@
 /* Between two bodies, or under a car, friction and knocks take far more than the chords do. */
 static inline bool may_curve(const step_island *island, const manifold *contact) {
     const model_assembly *plan = &island->model->assemblies[island->model->parts[contact->part].assembly];
-    return (plan->links.count == 1 || !plan->constant) && contact->remembered &&
+    return (plan->links.count == 1 || !plan->constant) && contact->memory.force > 0 &&
            other_assembly(island->model, contact) == CHI_NONE;
 }
 
-/* For a pushing row that has been set. */
-void chi_leave_along_chord(const row_set *set, block *rows, uint32_t row, const manifold *contact);
+/* For pushing rows that have been set. */
+void chi_leave_along_chord(const row_set *set, block *rows, const manifold *contact);
 
 /* What to add to the slip that a round body's friction sees. `velocity` is at the anchor, and holds `fall` for the rest
  * of the substep. */
