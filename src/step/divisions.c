@@ -10,6 +10,8 @@
 #define ROLLING_STEP 0.25 /* ...a ball that rolls on a slope, which may be a curve */
 /* m: a wheel with this runout has corners. One with less takes longer steps, in proportion. */
 #define FULL_RUNOUT 1e-3
+/* In gravities over its radius: the most that its weight accelerates an axis. What wobbles harder is only tumbling. */
+#define MOST_WOBBLE 8.0
 /* A top that hardly wobbles has no nutation to follow, so that takes at most this many times the steps. */
 #define NUTATION_SHARE 16.0
 /* A hinge counts as turning as fast as after a fall of this many radii, so that its steps hardly vary as it swings. */
@@ -51,17 +53,18 @@ static double swing_rate(const step_island *island, range links) {
         double speed = island->state->hinges[i].speed;
         if (!link->balanced && !link->rotor) {
             /* A pendulum's steps must not lengthen where it turns round, or it would lose height there. */
-            squared = most(squared, square(speed) + least(FALL_SHARE * gravity / link->radius, square(speed / RESTING_SHARE)));
+            squared = most(squared,
+                           square(speed) + least(FALL_SHARE * gravity / link->radius, square(speed / RESTING_SHARE)));
         }
     }
     return squared > 0 ? clamp(sqrt(squared) / SWING_STEP, LEAST_SWING_RATE, MOST_SWING_RATE) : 0;
 }
 
-static double wobble_rate(const model_assembly *plan, const root_state *root) {
+static double wobble_rate(const model_assembly *plan, const root_state *root, double gravity) {
     vec3 spin = unrotate(root->rotation, root->spin);
     double across = norm(reject(spin, plan->symmetry_axis));
     double nutation = sqrt(square(across) + square(plan->axial_ratio * dot(spin, plan->symmetry_axis)));
-    double wobble = sqrt(across * nutation) / WOBBLE_STEP;
+    double wobble = sqrt(least(across * nutation, MOST_WOBBLE * gravity / plan->radius)) / WOBBLE_STEP;
     return most(wobble, least(nutation / NUTATION_STEP, NUTATION_SHARE * wobble));
 }
 
@@ -76,7 +79,8 @@ static double rolling_rate(const step_island *island, uint32_t assembly) {
     bool rolls = speed >= ROLLING_SPEED && fabs(dot(velocity, normal)) <= GENTLE_SINE * speed;
     /* A ball is taken to roll whatever its spin, as a slick one is as round. */
     const model_assembly *plan = &model->assemblies[assembly];
-    rolls &= plan->symmetry == SYMMETRY_SPHERICAL || norm(island->state->roots[assembly].spin) * plan->radius >= 0.5 * speed;
+    rolls &=
+        plan->symmetry == SYMMETRY_SPHERICAL || norm(island->state->roots[assembly].spin) * plan->radius >= 0.5 * speed;
     if (level || !rolls || model->colliders[contact->other].part != CHI_NONE) {
         return 0;
     }
@@ -101,7 +105,9 @@ static double wanted_rate(step_island *island, uint32_t assembly) {
     if (plan->symmetry == SYMMETRY_NONE) {
         return 0;
     }
-    double wobble = plan->symmetry == SYMMETRY_AXIAL ? wobble_rate(plan, &island->state->roots[assembly]) : 0;
+    double wobble = plan->symmetry == SYMMETRY_AXIAL
+                        ? wobble_rate(plan, &island->state->roots[assembly], norm(island->model->settings.gravity))
+                        : 0;
     if (!touches && (wobble * substep_time(island->model) <= 1 || !may_land(island, assembly))) {
         return 0;
     }

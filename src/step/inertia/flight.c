@@ -8,6 +8,8 @@
 
 /* rad: the most that a step turns a link. The method is slow by a twelfth of its square, which is 0.5%. */
 #define STEP_ROTATION 0.25
+/* rad: the same when steps run out. Paths do not settle far past it. */
+#define ROUGH_ROTATION 0.5
 /* Of the kinetic energy: what a step may lose for each second that it lasts, and what it may lose in any case. */
 #define LOSS_RATE 2e-3
 #define STEP_LOSS 2e-7
@@ -209,6 +211,8 @@ static double longest_step(const flying_tree *view) {
 void chi_fly(flying_tree *view, double time) {
     uint32_t steps_left = most_steps(view, time);
     uint32_t even_steps = FEWEST_STEPS + steps_left / 4;
+    /* A free tree that tumbles too fast for those goes only part of the way, which keeps its momentum. */
+    time = view->free ? least(time, steps_left * longest_step(view) * (ROUGH_ROTATION / STEP_ROTATION)) : time;
     double wanted = time;
     double damping = 0;
     while (time > 0) {

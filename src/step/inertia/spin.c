@@ -4,10 +4,14 @@
 #include "step/poses.h"
 
 /* Each pass of the implicit step gains a factor of about the angle turned. They stop when what is left would turn the
- * momentum by this many rad/s. The period of a flip about the middle axis needs the first; contacts drown the second. */
+ * momentum by this many rad/s. The period of a flip about the middle axis needs the first; contacts drown the second.
+ */
 #define FREE_DRIFT 1e-5
 #define HELD_DRIFT 1e-2
 enum { MOST_PASSES = 10 };
+
+/* rad: with room for the mean spin to be faster than the present one. */
+#define COARSE_ROTATION (0.8 * MOVE_ROTATION)
 
 /* The midpoint rule turns by 2 atan(angle / 2), so its time is stretched by tan(angle / 2) / (angle / 2). */
 static double cayley_stretch(double angle_squared) {
@@ -47,6 +51,13 @@ static vec3 nutation(const model_assembly *plan, vec3 axis, vec3 spin) {
     return add_scaled(spin, axis, (plan->axial_ratio - 1) * dot(spin, axis));
 }
 
+/* s: of free motion that a move holds. A coarse move cannot follow all of it, so the body goes only part of the way
+ * along its true course, which still keeps its momentum. */
+static double turning_time(const step_island *island, vec3 turning) {
+    bool too_far = island->coarse && norm(turning) * island->move > COARSE_ROTATION;
+    return too_far ? COARSE_ROTATION / norm(turning) : island->move;
+}
+
 /* The closed form, split into the shortest swing of the axis and a twist about it. */
 static void plan_round_body(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
@@ -56,11 +67,12 @@ static void plan_round_body(step_island *island, uint32_t assembly) {
     move->twist = dot(spin, axis);
     move->path.spin = reject(spin, axis);
     if (move->flown) {
-        quat circled = chi_quat_from_turn(mul(nutation(plan, axis, spin), island->move));
+        double time = turning_time(island, move->path.spin);
+        quat circled = chi_quat_from_turn(mul(nutation(plan, axis, spin), time));
         double angle = 2 * chi_arctangent(dot(quat_vector(circled), axis), circled.w);
         quat swing = quat_mul(circled, chi_quat_about(axis, -angle));
         move->path.spin = mul(chi_turn_from_quat(swing), 1 / island->move);
-        move->twist += chi_wrap_angle(angle - plan->axial_ratio * move->twist * island->move) / island->move;
+        move->twist += chi_wrap_angle(angle - plan->axial_ratio * move->twist * time) / island->move;
     }
 }
 
@@ -70,8 +82,10 @@ void chi_plan_spin(step_island *island, uint32_t assembly) {
         plan_round_body(island, assembly);
     } else if (move->flown) {
         const mat3 *axes = &link_frame(island, assembly, 0)->axes;
-        move->change.angular = euler_step(island, assembly, mat3_unapply(axes, move->path.spin), island->move);
+        double time = turning_time(island, move->path.spin);
+        move->change.angular = euler_step(island, assembly, mat3_unapply(axes, move->path.spin), time);
         move->path.spin = add_scaled(move->path.spin, mat3_apply(axes, move->change.angular), 0.5);
+        move->path.spin = time < island->move ? mul(move->path.spin, time / island->move) : move->path.spin;
     }
 }
 
@@ -93,7 +107,8 @@ static void finish_gyrostat(step_island *island, uint32_t assembly, double time)
     vec3 change = move->change.angular;
     if (!root_keeps_plan(move, time)) {
         double pace = dot(move->path.spin, move->planned_spin) / (norm_squared(move->planned_spin) + 1e-30);
-        change = euler_step(island, assembly, spin, time * clamp(pace, 0, 1));
+        double planned_share = move->flown && island->coarse ? turning_time(island, root->spin) / island->move : 1;
+        change = euler_step(island, assembly, spin, time * planned_share * clamp(pace, 0, 1));
     }
     root->spin = mat3_apply(&link_frame(island, assembly, 0)->axes, add(spin, change));
     EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
