@@ -7,6 +7,9 @@
 #include "step/move.h"
 #include "step/poses.h"
 
+/* rad: the most that a hinge in a chain turns without being flown. */
+#define STEADY_ROTATION 0.05
+
 static void place_start(flying_tree *view, const root_state *root, const hinge_state *hinges) {
     EACH_LUMP(i, view, 0) { view->links[i] = (tree_link){.angle = hinges[i].angle, .speed = hinges[i].speed}; }
     view->rotation = root->rotation;
@@ -109,8 +112,21 @@ static void take_end_velocities(step_island *island, uint32_t assembly) {
     }
 }
 
+/* At steady rates such a chain would overshoot its straight pose, and lift its end for nothing. */
+static bool would_overshoot(const step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    bool overshoots = false;
+    EACH_IN_RANGE(i, plan->links.first + 2, plan->base == CHI_NONE ? 0 : plan->links.count - 2) {
+        const model_link *link = &island->model->links[i];
+        overshoots |= !link->balanced && !link->rotor &&
+                      fabs(island->state->hinges[i].speed) * island->move > STEADY_ROTATION;
+    }
+    return overshoots;
+}
+
 void chi_plan_swing(step_island *island, uint32_t assembly) {
     assembly_move *move = &island->step->moves[assembly];
+    move->flown = move->flown || would_overshoot(island, assembly);
     if (!move->flown) {
         return;
     }

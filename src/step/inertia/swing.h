@@ -8,7 +8,7 @@
 #include "step/context.h"
 
 /* Reads the state. Sets the path and the hinges' rates to those that end where free flight does, if the move is
- * `flown`, and keeps the velocities of that end. */
+ * `flown` or has to be, and keeps the velocities of that end. */
 void chi_plan_swing(step_island *island, uint32_t assembly);
 
 /* Adds to the state gravity's impulse over `time`, if the tree falls on a base. An impact has it taken out, by a
