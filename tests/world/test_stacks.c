@@ -90,6 +90,22 @@ TEST(a_load_that_is_dropped_on_a_crate_stays_where_it_lands) {
     }
 }
 
+TEST(a_loaded_stack_that_starts_too_deep_rises_straight) {
+    for (size_t i = 0; i < COUNT_OF(RATIOS); i++) {
+        rig scene = open_on_floor(chi_default_settings(), 0.5);
+        for (uint32_t level = 0; level < 3; level++) {
+            rig_add(&scene, thrown(VEC(0.002 * level, 0.022 + 0.047 * level, 0), ZERO),
+                    piece(0, level < 2 ? 1 : RATIOS[i]));
+        }
+        rig_start(&scene);
+        rig_run(&scene, WAKING_FRAMES);
+        for (uint32_t level = 0; level < 3; level++) {
+            expect_at_rest(&scene, (chi_body_id){level + 1}, VEC(0.002 * level, 0.025 + 0.05 * level, 0));
+        }
+        rig_close(&scene);
+    }
+}
+
 /* It slows at friction x gravity and keeps its height. The plank has the better grip on the floor. */
 TEST(a_load_slides_over_a_light_plank_without_a_hop) {
     for (size_t i = 0; i < COUNT_OF(RATIOS); i++) {
@@ -236,6 +252,7 @@ RUN_TESTS(cmocka_unit_test(towers_of_boxes_and_cylinders_stand),
           cmocka_unit_test(columns_carry_a_million_times_their_mass),
           cmocka_unit_test(a_pyramid_stands_with_or_without_a_load),
           cmocka_unit_test(a_load_that_is_dropped_on_a_crate_stays_where_it_lands),
+          cmocka_unit_test(a_loaded_stack_that_starts_too_deep_rises_straight),
           cmocka_unit_test(a_load_slides_over_a_light_plank_without_a_hop),
           cmocka_unit_test(a_loaded_cube_keeps_its_place_on_a_turntable),
           cmocka_unit_test(locked_and_servo_beams_stay_level),

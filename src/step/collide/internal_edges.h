@@ -14,6 +14,7 @@
 #define CHI_STEP_COLLIDE_INTERNAL_EDGES_H
 
 #include "geometry/face.h"
+#include "step/collide/footprint.h"
 #include "step/collide/hit.h"
 #include "step/context.h"
 
@@ -52,6 +53,8 @@ typedef struct gathering {
     uint32_t admitted;            /* the last collider that passed the filters */
     const model_obstacle *framed; /* the obstacle that `frame` is of */
     transform frame;
+    const manifold *support; /* once there have been many candidates, one that has a footprint; or NULL */
+    footprint supported;
 } gathering;
 
 /* Finds the gap from a candidate, with no regard to the others. */

@@ -16,6 +16,9 @@ enum { FEW_SURFACES = 4, MANY_SURFACES = 12 };
 /* Faces that are carried from one batch of candidates to the next, to hide its edges. */
 enum { KEPT_COVERS = 4 };
 
+/* In allowed linear errors: how far a piece within a footprint may stand out of it. */
+#define FOOTPRINT_ERRORS 0.2
+
 static bool is_face(const candidate *found) { return found->kind != MEASURED || found->patch.count > 2; }
 
 static bool is_of_surface(const chi_model *model, const manifold *contact, const candidate *found) {
@@ -28,12 +31,17 @@ static bool moves_alike(const chi_model *model, const model_collider *a, const m
                               : fixed && vec3_is_zero(a->surface_velocity) && vec3_is_zero(b->surface_velocity);
 }
 
+static bool is_alike(const chi_model *model, const manifold *contact, const candidate *found) {
+    return moves_alike(model, &model->colliders[contact->other], &model->colliders[found->collider]) &&
+           feel_alike(&model->materials[contact->material], &model->materials[found->material]);
+}
+
 static manifold *find_flush(const gathering *work, const candidate *found, bool any_material) {
     const chi_model *model = work->island->model;
     EACH_MANIFOLD(contact, work->island, work->part) {
         if (dot(deepest(contact)->normal, nearest(found)->normal) > SAME_NORMAL_COSINE &&
-            moves_alike(model, &model->colliders[contact->other], &model->colliders[found->collider]) &&
-            (any_material || feel_alike(&model->materials[contact->material], &model->materials[found->material]))) {
+            (any_material ? moves_alike(model, &model->colliders[contact->other], &model->colliders[found->collider])
+                          : is_alike(model, contact, found))) {
             return contact;
         }
     }
@@ -105,6 +113,21 @@ static void finish(gathering *work) {
     work->count = 0;
 }
 
+/* The widest of the part's footprints. */
+static void find_support(gathering *work) {
+    double widest = 0;
+    work->support = NULL;
+    EACH_MANIFOLD(contact, work->island, work->part) {
+        const gap *points = contact->patch.points;
+        double width = contact->patch.count > 1 ? norm_squared(sub(points[1].point, points[0].point)) : 0;
+        if (width > widest &&
+            chi_find_footprint(contact, work->shape, FOOTPRINT_ERRORS * work->tolerance, &work->supported)) {
+            work->support = contact;
+            widest = width;
+        }
+    }
+}
+
 /* Candidates are compared with each other in batches, so that their cost is linear. Edges that nothing has hidden yet
  * wait for the next batch, as far as there is room, and so do a few faces. */
 static void make_room(gathering *work) {
@@ -124,6 +147,13 @@ static void make_room(gathering *work) {
         }
     }
     work->count = kept;
+    find_support(work);
+}
+
+/* Whether a piece would only join the support, and change nothing. */
+static inline bool is_needless(const gathering *work, const candidate *found, solid piece) {
+    return work->support && !found->confirmed && is_in_footprint(&work->supported, piece) &&
+           is_alike(work->island->model, work->support, found);
 }
 
 /* NULL if the filters keep the two apart, or the ration is spent; the sweep then sees to it. */
@@ -151,10 +181,16 @@ static inline candidate *add_candidate(gathering *work, uint32_t collider, const
 
 static void gather_convex(gathering *work, const model_obstacle *obstacle, const hit *confirmed) {
     candidate *found = add_candidate(work, obstacle->collider, confirmed);
-    if (found) {
-        found->shape = &obstacle->shape;
-        found->at = chi_obstacle_now(work->island, obstacle);
-        chi_measure_candidate(work, found, (solid){found->shape, &found->at},
+    if (!found) {
+        return;
+    }
+    found->shape = &obstacle->shape;
+    found->at = chi_obstacle_now(work->island, obstacle);
+    solid piece = {found->shape, &found->at};
+    if (is_needless(work, found, piece)) {
+        work->count--;
+    } else {
+        chi_measure_candidate(work, found, piece,
                               chi_guess_normal(work->island, work->part, obstacle->collider, found->at.origin));
     }
 }
@@ -258,6 +294,7 @@ void chi_collide_with_obstacles(step_island *island, uint32_t part) {
     work.count = 0;
     work.admitted = CHI_NONE;
     work.framed = NULL;
+    work.support = NULL;
     const part_pose *known = &island->step->part_poses[part];
     if (known->near_count == CHI_NONE) {
         gather_neighbours(&work);

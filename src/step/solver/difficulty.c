@@ -46,7 +46,8 @@ bool chi_bears_load(const row_set *set, bool stacked) {
     EACH_IN_GROUP(assembly, island->step->groups, set->leader) {
         calm &= set->riding_speed < HUGE_VALUE || norm(present_velocity(island, assembly)) <= IMPACT_SPEED;
     }
-    return set->deep || (!set->tangled && (calm || stacked || chi_has_crushing_mass(set)));
+    bool presses = calm || chi_has_crushing_mass(set);
+    return set->deep || (set->tangled ? stacked && presses : stacked || presses);
 }
 
 bool chi_is_deep(const step_island *island, uint32_t leader) {

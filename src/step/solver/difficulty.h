@@ -24,7 +24,8 @@ difficulty chi_difficulty_of(const row_set *set, double speed);
 /* Whether two assemblies that touch differ so much in mass that no iteration will find the load in time. */
 bool chi_has_crushing_mass(const row_set *set);
 
-/* Whether the group is a structure that would sag or sink without an exact answer, and not a crash or a tangle. */
+/* Whether the group is a structure that would sag or sink without an exact answer, and not a crash or a tangle.
+ * A stack that has been put down too deep is no tangle. */
 bool chi_bears_load(const row_set *set, bool stacked);
 
 /* Columns for each block and link: assembling this many costs about as much as a direct solve. */
