@@ -163,3 +163,9 @@ gap chi_distance(solid a, solid b, vec3 hint, double reach) {
     result.point = add_scaled(result.point, result.normal, -rounding(a.shape));
     return result;
 }
+
+bool chi_solids_overlap(solid a, solid b) {
+    double rounded = rounding(a.shape) + rounding(b.shape);
+    gap skeletons;
+    return !chi_gjk_distance(a, b, ZERO, (vec3){0, 1, 0}, rounded, &skeletons) || skeletons.separation <= rounded;
+}

@@ -21,4 +21,13 @@ typedef struct gap {
  * ends with an axis that shows so, and no point. */
 gap chi_distance(solid a, solid b, vec3 hint, double reach);
 
+/* Whether that separation is at most 0. It does not search for the way out, which costs several times as much. */
+bool chi_solids_overlap(solid a, solid b);
+
+/* In units of work: what it took to find this gap, if a shallow one between simple shapes takes `simple`. */
+static inline uint32_t distance_work(solid a, solid b, const gap *found, uint32_t simple) {
+    enum { DEEP_WORK = 100 };
+    return support_work(a.shape, b.shape, simple + (found->separation < -SHALLOW_OVERLAP ? DEEP_WORK : 0));
+}
+
 #endif

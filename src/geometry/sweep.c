@@ -101,9 +101,10 @@ static double try_fixed_axis(const sweep *moving, double level, double end, prog
 static void measure(const sweep *moving, progress *state) {
     solid a = {moving->a.shape, &state->now.a};
     solid b = {moving->b.shape, &state->now.b};
-    count_work(moving, support_work(a.shape, b.shape, DISTANCE_WORK));
+
     state->gap = chi_distance(a, b, state->gap.normal, HUGE_VALUE);
     state->exact = true;
+    count_work(moving, distance_work(a, b, &state->gap, DISTANCE_WORK));
 }
 
 /* The most that a point of the shape's outline moves along `direction`, which need not be a unit. */

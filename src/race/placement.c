@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/trigonometry.h"
-#include "chicane/query.h"
+#include "world/query.h"
 
 /* Lengths are in car lengths or widths, so that the rules hold at any scale. */
 #define LANE_WIDTH 1.14    /* widths: the least that makes a lane */
@@ -110,10 +110,8 @@ static bool is_free(const spot_search *search, chi_pose pose) {
     chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
     box.half.x += SIDE_MARGIN * width_of(search->extent);
     pose.position = pose_apply(pose, bounds_centre(search->extent));
-    chi_collider_id found;
-    uint32_t count = 1;
-    chi_world_overlap(search->race->world, &box, pose, search->obstacles, &found, 1, &count, NULL);
-    return count == 0 && !is_enclosed(search->race->world, pose, LARGEST_PROP * length_of(search->extent));
+    return chi_is_clear(search->race->world, &box, pose, search->obstacles) &&
+           !is_enclosed(search->race->world, pose, LARGEST_PROP * length_of(search->extent));
 }
 
 static bool try_spot(const spot_search *search, const route_place *place, double sideways, chi_pose *pose) {

@@ -1,5 +1,6 @@
 #include "track/scenery.h"
 
+#include "track/nesting.h"
 #include "track/reach.h"
 
 static chi_body_id add_body(chi_builder *builder, chi_body_def def, chi_pose pose) {
@@ -42,7 +43,9 @@ static chi_body_id add_ground(chi_builder *builder, const chi_track *track) {
     return body;
 }
 
-static void add_entity(chi_builder *builder, const chi_track *track, const track_entity *entity) {
+static uint32_t mask_of(bool nested) { return nested ? ~(uint32_t)CATEGORY_NESTED_DEBRIS : UINT32_MAX; }
+
+static void add_entity(chi_builder *builder, const chi_track *track, const track_entity *entity, bool nested) {
     chi_body_def body_def = chi_default_body_def();
     body_def.type = CHI_BODY_FIXED;
     if (entity->motion.curve != CHI_CURVE_NONE) {
@@ -53,6 +56,7 @@ static void add_entity(chi_builder *builder, const chi_track *track, const track
     for (uint32_t i = 0; i < entity->collider_count; i++) {
         const track_collider *collider = &entity->colliders[i];
         chi_collider_def def = collider_of(collider->shape, track->regions[collider->region], CATEGORY_ENTITY);
+        def.filter.mask = mask_of(nested);
         def.surface_velocity = (vec3){0, 0, -entity->belt_speed};
         if (collider->triangle_regions) {
             def.regions = track->regions;
@@ -65,14 +69,16 @@ static void add_entity(chi_builder *builder, const chi_track *track, const track
 }
 
 /* They wait at the origin, a pose that a teleport restores exactly. Returns the first one's body. */
-static uint32_t add_fragments(chi_builder *builder, const chi_track *track, const track_entity *entity) {
+static uint32_t add_fragments(chi_builder *builder, const chi_track *track, const track_entity *entity, bool nested) {
     uint32_t first = CHI_NONE;
     for (uint32_t i = 0; i < entity->fragment_count; i++) {
         chi_body_def body_def = chi_default_body_def();
         body_def.enabled = false;
         chi_body_id body = add_body(builder, body_def, POSE_IDENTITY);
         const track_fragment *fragment = &entity->fragments[i];
-        chi_collider_def def = collider_of(fragment->shape, track->regions[entity->region], CATEGORY_DEBRIS);
+        chi_collider_def def = collider_of(fragment->shape, track->regions[entity->region],
+                                           nested ? CATEGORY_NESTED_DEBRIS : CATEGORY_LOOSE_DEBRIS);
+        def.filter.mask = mask_of(nested);
         def.mass = fragment->mass.mass;
         chi_builder_add_collider(builder, body, &def);
         first = i == 0 ? body.index : first;
@@ -105,15 +111,19 @@ static void copy_entities(scenery *result, const chi_track *track, arena *memory
 void chi_scenery_build(scenery *result, const chi_track *track, chi_debris_mode debris, chi_builder *builder,
                        arena *memory) {
     *result = (scenery){.entity_count = track->info.entity_count, .physical_debris = debris == CHI_DEBRIS_PHYSICAL};
+    bool nested[TRACK_MAX_ENTITIES] = {false};
+    if (result->physical_debris) {
+        chi_find_nested(track, nested);
+    }
     result->first_body = add_ground(builder, track).index + 1;
     for (uint32_t i = 0; i < result->entity_count; i++) {
-        add_entity(builder, track, &track->entities[i]);
+        add_entity(builder, track, &track->entities[i], nested[i]);
     }
     for (uint32_t i = 0; i < result->entity_count; i++) {
         const track_entity *entity = &track->entities[i];
         result->breakable_of[i] = entity->toughness > 0 ? result->breakable_count : CHI_NONE;
         if (entity->toughness > 0) {
-            uint32_t first = result->physical_debris ? add_fragments(builder, track, entity) : CHI_NONE;
+            uint32_t first = result->physical_debris ? add_fragments(builder, track, entity, nested[i]) : CHI_NONE;
             result->breakables[result->breakable_count++] = (breakable){i, first};
         }
     }

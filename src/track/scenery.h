@@ -6,7 +6,14 @@
 #include "track/manifest.h"
 
 /* Filter categories. The bits from 8 up are left for cars. */
-enum { CATEGORY_GROUND = 1, CATEGORY_ENTITY = 2, CATEGORY_DEBRIS = 4, CATEGORY_TRACK = 3 };
+enum {
+    CATEGORY_GROUND = 1,
+    CATEGORY_ENTITY = 2,
+    CATEGORY_LOOSE_DEBRIS = 4,
+    CATEGORY_NESTED_DEBRIS = 8, /* see nesting.h */
+    CATEGORY_TRACK = CATEGORY_GROUND | CATEGORY_ENTITY,
+    CATEGORY_DEBRIS = CATEGORY_LOOSE_DEBRIS | CATEGORY_NESTED_DEBRIS
+};
 
 /* An entity that can break. */
 typedef struct breakable {

@@ -1,4 +1,4 @@
-#include "chicane/query.h"
+#include "world/query.h"
 
 #include "base/check.h"
 #include "base/float_mode.h"
@@ -88,7 +88,7 @@ static chi_status borrow_hull(const chi_shape *shape, convex *result, chi_error 
     return CHI_OK;
 }
 
-static chi_status survey_shape(cast *work, const chi_shape *shape, chi_pose pose, chi_error *error) {
+static chi_status traverse_with_shape(cast *work, const chi_shape *shape, chi_pose pose, chi_error *error) {
     USE_STANDARD_FLOAT_MODE();
     CHI_TRY(check_present("the shape", shape, error));
     CHI_TRY(CHECK_RESERVED(shape, error));
@@ -109,7 +109,7 @@ chi_status chi_world_cast_shape(const chi_world *world, const chi_shape *shape, 
                                 uint32_t mask, chi_hit *hit, chi_error *error) {
     CHI_TRY(check_cast(world, translation, hit, error));
     cast work = {{world, mask, ZERO, translation, ZERO, 1, try_shape}, .hit = no_hit};
-    CHI_TRY(survey_shape(&work, shape, pose, error));
+    CHI_TRY(traverse_with_shape(&work, shape, pose, error));
     *hit = work.hit;
     return CHI_OK;
 }
@@ -153,7 +153,7 @@ static void keep(census *work, uint32_t collider) {
 }
 
 static bool overlaps(const census *work, solid target) {
-    return chi_distance((solid){&work->still.shape, &work->still.start}, target, (vec3){0, 1, 0}, 0).separation <= 0;
+    return chi_solids_overlap((solid){&work->still.shape, &work->still.start}, target);
 }
 
 static void try_overlap(traversal *search, uint32_t collider, solid target) {
@@ -188,7 +188,7 @@ chi_status chi_world_overlap(const chi_world *world, const chi_shape *shape, chi
         .still = {.search = {world, mask, ZERO, ZERO, ZERO, 1, try_overlap}}, .kept = colliders, .capacity = capacity};
     do {
         work.count = 0;
-        CHI_TRY(survey_shape(&work.still, shape, pose, error));
+        CHI_TRY(traverse_with_shape(&work.still, shape, pose, error));
         for (uint32_t i = 0; i < work.count; i++) {
             keep(&work, work.page[i]);
         }
@@ -202,4 +202,17 @@ chi_status chi_world_overlap(const chi_world *world, const chi_shape *shape, chi
     }
     *count = work.total;
     return CHI_OK;
+}
+
+static void end_at_overlap(traversal *search, uint32_t collider, solid target) {
+    (void)collider;
+    const cast *still = (cast *)search;
+    if (chi_solids_overlap((solid){&still->shape, &still->start}, target)) {
+        search->until = -1;
+    }
+}
+
+bool chi_is_clear(const chi_world *world, const chi_shape *shape, chi_pose pose, uint32_t mask) {
+    cast still = {.search = {world, mask, ZERO, ZERO, ZERO, 1, end_at_overlap}};
+    return traverse_with_shape(&still, shape, pose, NULL) == CHI_OK && still.search.until > 0;
 }

@@ -49,9 +49,9 @@ static void measure_pair(step_island *island, uint32_t part, uint32_t other) {
         is_clear_of_box(a, b, reach)) {
         return;
     }
-    island->work += support_work(a.shape, b.shape, PATCH_WORK);
     gap nearest =
         chi_distance(a, b, chi_guess_normal(island, part, island->model->parts[other].collider, b.at->origin), reach);
+    island->work += distance_work(a, b, &nearest, PATCH_WORK);
     manifold *contact = nearest.separation <= reach ? add_pair(island, part, other, &nearest, false) : NULL;
     if (contact && nearest.separation <= RELEASE_ERRORS * settings->linear_error) {
         chi_patch_between(a, b, &nearest, reach, &contact->patch);

@@ -23,7 +23,7 @@ void chi_measure_candidate(const gathering *work, candidate *found, solid other,
     gap result =
         confirmed ? confirmed_gap(confirmed, work->shape, other) : chi_distance(work->shape, other, hint, work->reach);
     found->kind = result.separation <= (confirmed ? confirmed->reach : work->reach) ? MEASURED : DROPPED;
-    work->island->work += support_work(work->shape.shape, other.shape, PATCH_WORK);
+    work->island->work += distance_work(work->shape, other, &result, PATCH_WORK);
     found->patch.points[0] = result;
     found->patch.count = 1;
     if (found->kind == MEASURED && (!confirmed || confirmed->shapes == SWEPT_FULL)) {
