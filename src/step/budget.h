@@ -24,6 +24,8 @@ enum { MOST_SPARE_SHARES = 16 };
  * what it takes to pose them and probe the mesh. */
 enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 120, FULLY_RATIONED_PARTS = 24, PART_RATION = 12 };
 enum { ASSEMBLY_RESERVE = 400 };
+/* The passes that unspent work has to last for, when it is added to rations. */
+enum { RELIEF_PASSES = 3 };
 /* About ten steps of Newton's method for a body in a stack, and three for a link of a beam. */
 enum { ASSEMBLY_OVERDRAFT = 1000, LINK_OVERDRAFT = 450 };
 
@@ -43,20 +45,27 @@ static inline uint32_t spare_shares(const model_assembly *plan) {
     return plan->parts.count < MOST_SPARE_SHARES ? plan->parts.count : MOST_SPARE_SHARES;
 }
 
+static inline uint32_t own_budget(const model_assembly *plan) {
+    return ASSEMBLY_BUDGET + plan->parts.count / PARTS_PER_BUDGET;
+}
+
+/* For assemblies with this much budget of their own, and these of all the shares of the spare. */
+static inline uint64_t substep_budget(const chi_model *model, uint64_t own, uint64_t shares, uint64_t all_shares) {
+    uint64_t unit = model->settings.work_budget;
+    return (own * unit + SPARE_BUDGET * shares * unit / all_shares) / model->settings.substeps;
+}
+
 /* For one substep. An island that runs again has what is left of its allowance, and a new reserve. */
 static inline void grant_work(step_island *island) {
-    const chi_settings *settings = &island->model->settings;
     uint64_t own = 0;
     uint64_t shares = 0;
     EACH_MEMBER(assembly, island) {
-        own += ASSEMBLY_BUDGET + island->model->assemblies[assembly].parts.count / PARTS_PER_BUDGET;
-        shares += spare_shares(&island->model->assemblies[assembly]);
-        island->overdraft +=
-            ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * island->model->assemblies[assembly].links.count;
+        const model_assembly *plan = &island->model->assemblies[assembly];
+        own += own_budget(plan);
+        shares += spare_shares(plan);
+        island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * plan->links.count;
     }
-    uint64_t budget =
-        own * settings->work_budget + SPARE_BUDGET * shares * settings->work_budget / island->step->spare_shares;
-    island->allowance = budget / settings->substeps;
+    island->allowance = substep_budget(island->model, own, shares, island->step->spare_shares);
     island->reserve_end = (island->work > island->allowance ? island->work : island->allowance) +
                           (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }
@@ -79,8 +88,8 @@ static inline void draw_overdraft(step_island *island, uint64_t work) {
 
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {
     uint64_t parts = island->model->assemblies[assembly].parts.count;
-    return ASSEMBLY_RATION + FULL_PART_RATION * (parts < FULLY_RATIONED_PARTS ? parts : FULLY_RATIONED_PARTS) +
-           PART_RATION * parts;
+    return island->step->extra_ration + ASSEMBLY_RATION +
+           FULL_PART_RATION * (parts < FULLY_RATIONED_PARTS ? parts : FULLY_RATIONED_PARTS) + PART_RATION * parts;
 }
 
 /* A pass begins on an assembly's obstacles. It may use what the island has left, and never less than the ration. */

@@ -1,7 +1,6 @@
 #include "step/islands.h"
 
-#include "geometry/distance.h"
-#include "model/motion.h"
+#include "step/budget.h"
 #include "step/events.h"
 #include "step/joints/loads.h"
 #include "step/move.h"
@@ -210,6 +209,18 @@ void chi_form_islands(step_context *step) {
     list_islands(step);
 }
 
+/* Lists them, and puts them back as they began the substep. */
+static void restart_due_islands(step_context *step) {
+    list_islands(step);
+    const range *last = &step->islands->ranges[step->islands->count - 1];
+    for (uint32_t i = 0; i < last->first + last->count; i++) {
+        uint32_t assembly = step->islands->members[i];
+        chi_state_copy_assembly(step->model, assembly, step->state, step->backup);
+        step->events->counts[assembly] = step->events->restarts[assembly];
+        step->poses[assembly].posed = false;
+    }
+}
+
 static void widen(envelope *space, double margin) {
     space->box = bounds_grow(space->box, most(margin - space->margin, 0));
     space->margin = most(space->margin, margin);
@@ -260,13 +271,31 @@ bool chi_merge_strays(step_context *step, uint32_t runs) {
     if (runs > 1) {
         spread_strays(step, square(runs - 1));
     }
-    list_islands(step);
-    const range *last = &step->islands->ranges[step->islands->count - 1];
-    for (uint32_t i = 0; i < last->first + last->count; i++) {
-        uint32_t assembly = step->islands->members[i];
-        chi_state_copy_assembly(step->model, assembly, step->state, step->backup);
-        step->events->counts[assembly] = step->events->restarts[assembly];
-        step->poses[assembly].posed = false;
+    restart_due_islands(step);
+    return true;
+}
+
+static bool was_starved(const envelope *space, uint32_t assembly) {
+    return space->leader == assembly && space->counts.stops && space->counts.caps & CHI_CAP_WORK_BUDGET;
+}
+
+bool chi_relieve_islands(step_context *step) {
+    uint64_t spent = 0;
+    uint64_t starved = 0;
+    EACH_AWAKE(assembly, step) {
+        const envelope *space = &step->envelopes[assembly];
+        spent += space->counts.work * (1U + was_starved(space, assembly));
+        starved += was_starved(&step->envelopes[space->leader], space->leader);
     }
+    uint64_t budget = substep_budget(step->model, step->own_budget, 1, 1);
+    if (!starved || spent + starved * RELIEF_PASSES * ASSEMBLY_RATION > budget) {
+        return false;
+    }
+    step->extra_ration = (budget - spent) / (starved * RELIEF_PASSES);
+    EACH_AWAKE(assembly, step) {
+        envelope *space = &step->envelopes[assembly];
+        space->due = was_starved(space, assembly);
+    }
+    restart_due_islands(step);
     return true;
 }

@@ -12,12 +12,13 @@ void chi_list_awake(step_context *step) {
     const world_state *state = step->state;
     uint32_t count = 0;
     uint32_t asleep = 0;
-    step->spare_shares = 0;
+    step->own_budget = step->spare_shares = 0;
     for (uint32_t assembly = 0; assembly < model->assembly_count; assembly++) {
         if (state->rests[assembly].asleep) {
             asleep++;
         } else if (state->enabled[model->assemblies[assembly].tree]) {
             step->awake[count++] = assembly;
+            step->own_budget += own_budget(&model->assemblies[assembly]);
             step->spare_shares += spare_shares(&model->assemblies[assembly]);
         }
     }

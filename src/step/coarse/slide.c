@@ -4,7 +4,7 @@
 #include "step/coarse/hit_sweep.h"
 #include "step/move.h"
 
-enum { MOST_PROJECTIONS = 24, PROJECTION_WORK = 1, PLANE_WORK = 40 };
+enum { WEIGHED_ROUNDS = 8, EVEN_ROUNDS = 32, PROJECTION_WORK = 1, PLANE_WORK = 40 };
 /* An obstacle that turns may come nearest before the end, so the plane is tried there and ever nearer to the hit. */
 enum { PLANE_TIMES = 4 };
 
@@ -61,19 +61,26 @@ bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *foun
     return true;
 }
 
-static double inverse_mass(const step_island *island, uint32_t assembly) {
-    bool yields = assembly != CHI_NONE && island->step->restraints[assembly].level == RESTRAINT_SLIDING;
-    return yields ? 1 / island->model->assemblies[assembly].mass : 0;
+/* Between a heavy body and a wall, a light one passes on so little that projections would never settle. What is left of
+ * the paths' errors is therefore shared without regard to mass; the next solve sees to the velocities. */
+typedef enum projection { ON_STATE, ON_PATHS, ON_PATHS_EVENLY } projection;
+
+static double mobility(const step_island *island, uint32_t assembly, projection kind) {
+    if (assembly == CHI_NONE || island->step->restraints[assembly].level != RESTRAINT_SLIDING) {
+        return 0;
+    }
+    return kind == ON_PATHS_EVENLY ? 1 : 1 / island->model->assemblies[assembly].mass;
 }
 
 static vec3 *velocity_of(const step_island *island, uint32_t assembly, bool path) {
     return path ? &island->step->moves[assembly].path.velocity : &island->state->roots[assembly].velocity;
 }
 
-/* On the paths or on the state. True if the plane was not nearly met. */
-static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, bool path) {
+/* True if the plane was not nearly met. */
+static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, projection kind) {
+    bool path = kind != ON_STATE;
     const uint32_t sides[2] = {assembly, plane->other};
-    const double shares[2] = {inverse_mass(island, assembly), -inverse_mass(island, plane->other)};
+    const double shares[2] = {mobility(island, assembly, kind), -mobility(island, plane->other, kind)};
     vec3 others = shares[1] != 0 ? *velocity_of(island, plane->other, path) : path_velocity(island, plane->other);
     double lack = plane->least_speed + (path ? plane->lift_speed : 0) -
                   dot(plane->normal, sub(*velocity_of(island, assembly, path), others));
@@ -91,18 +98,22 @@ static bool project(step_island *island, uint32_t assembly, const slide_plane *p
     return true;
 }
 
-static void project_all(step_island *island, bool path) {
+/* True if the planes are still not met. */
+static bool project_all(step_island *island, projection kind, int rounds) {
     bool unsettled = true;
-    for (int round = 0; round < MOST_PROJECTIONS && unsettled; round++) {
+    for (int round = 0; round < rounds && unsettled; round++) {
         unsettled = false;
         EACH_MEMBER(assembly, island) {
             const assembly_restraint *own = &island->step->restraints[assembly];
-            EACH_IN_RANGE(i, 0, own->plane_count) { unsettled |= project(island, assembly, &own->planes[i], path); }
+            EACH_IN_RANGE(i, 0, own->plane_count) { unsettled |= project(island, assembly, &own->planes[i], kind); }
         }
     }
+    return unsettled;
 }
 
 void chi_slide(step_island *island) {
-    project_all(island, false);
-    project_all(island, true);
+    (void)project_all(island, ON_STATE, WEIGHED_ROUNDS);
+    if (project_all(island, ON_PATHS, WEIGHED_ROUNDS)) {
+        (void)project_all(island, ON_PATHS_EVENLY, EVEN_ROUNDS);
+    }
 }
