@@ -175,3 +175,13 @@ test("the library's refusals arrive with its message", () => {
   refuses(() => ballsOverFloor(chicane, 1).getBody(2), 'argument', /2/);
   refuses(() => ballsOverFloor(chicane, 1).setVelocity(1, vec(NaN)), 'argument', /velocity/);
 });
+
+test('the work budget is a setting, and a ball at rest sleeps', () => {
+  const builder = chicane.createBuilder({ workBudget: 77 });
+  const model = builder.build();
+  assert.equal(model.settings.workBudget, 77);
+  const world = ballsOverFloor(chicane, 1, RADIUS);
+  assert.equal(world.getBody(1).asleep, false);
+  run(world, 120);
+  assert.equal(world.getBody(1).asleep, true);
+});

@@ -134,12 +134,16 @@ uint32_t chi_index_search_tree(const box_index *index, const bounds *region, uin
     tree_walk walk;
     chi_tree_walk_start(&walk, &index->tree, region, TREE_ITEMS);
     uint32_t candidates = tree_walk_next(&walk, found, index->count);
-    uint32_t count = 0;
+    /* Which are early cannot be predicted, so that is no branch. Hardly any then fail the exact test. */
+    uint32_t late = 0;
     for (uint32_t i = 0; i < candidates; i++) {
-        uint32_t item = index->order[found[i]].index;
-        if (item >= from && bounds_overlap(region, &index->boxes[item])) {
-            found[count++] = item;
-        }
+        found[late] = index->order[found[i]].index;
+        late += found[late] >= from;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < late; i++) {
+        found[count] = found[i];
+        count += bounds_overlap(region, &index->boxes[found[i]]);
     }
     sort_items(found, count);
     return count;

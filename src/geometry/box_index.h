@@ -18,14 +18,20 @@ typedef struct box_index {
     ranked *order;      /* the item at each place of the tree */
     uint32_t *places;   /* by item */
     double least_girth; /* m: the least that the nodes' sizes have summed to in this arrangement */
+    uint32_t set;       /* see index_adopt */
     uint32_t moves;     /* of single items since the last update */
 } box_index;
 
 /* The caller checks `memory->failed`. */
 void chi_index_reserve(box_index *index, arena *memory, uint32_t capacity, bool avx2);
 
-/* Says that the items of the next update have nothing to do with those of the last. */
-static inline void index_forget(box_index *index) { index->tree.item_count = 0; }
+/* For an index that serves several sets in turn: an arrangement is of use only to the set that it was made for. */
+static inline void index_adopt(box_index *index, uint32_t set, uint32_t count) {
+    if (count > FEW_BOXES && set != index->set) {
+        index->set = set;
+        index->tree.item_count = 0;
+    }
+}
 
 /* Takes in the first `count` boxes, of which any may be empty. */
 void chi_index_update(box_index *index, uint32_t count);

@@ -189,7 +189,6 @@ static void run_divisions(step_island *island, uint64_t wanted) {
 void chi_run_island(step_context *step, worker *scratch, range members) {
     step_island island = empty_island(step, scratch);
     island.members = step->islands->members + members.first;
-    index_forget(scratch->member_index);
     island.member_count = members.count;
     EACH_MEMBER(assembly, &island) {
         const model_assembly *plan = &island.model->assemblies[assembly];

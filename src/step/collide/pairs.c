@@ -145,6 +145,7 @@ void chi_visit_pairs(step_island *island, pairing kind, pair_visitor *visit) {
     for (uint32_t i = 0; i < island->member_count; i++) {
         members->boxes[i] = bounds_grow(*searched_box(&search, island->members[i]), 0.5 * search.reach);
     }
+    index_adopt(members, island->members[0], island->member_count);
     chi_index_update(members, island->member_count);
     uint32_t *found = island->worker->found_members;
     for (uint32_t i = 0; i < island->member_count; i++) {
