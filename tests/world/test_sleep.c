@@ -243,12 +243,12 @@ TEST(a_ball_that_rolls_over_many_crates_stays_awake) {
 }
 
 TEST(a_ball_that_spins_on_the_spot_costs_nothing_and_turns_on) {
-    enum { FRAMES = 300 };
+    enum { FRAMES = 305 };
     for (int resisted = 0; resisted < 2; resisted++) {
         rig scene = rig_open(chi_default_settings());
         add_floor(&scene);
-        chi_body_id base = rig_add(&scene, thrown(VEC(0, HALF, 0), ZERO), crate());
-        chi_body_def spinning = thrown(VEC(0, 3 * HALF, 0), ZERO);
+        chi_body_id neighbour = rig_add(&scene, thrown(VEC(0, HALF, 0), ZERO), crate());
+        chi_body_def spinning = thrown(VEC(2 * HALF + 4e-4, HALF, 0), ZERO);
         spinning.spin = VEC(0, 7, 0);
         chi_collider_def marble = ball(HALF, 0.01);
         marble.material.rolling_resistance = resisted * 1e-6;
@@ -260,7 +260,7 @@ TEST(a_ball_that_spins_on_the_spot_costs_nothing_and_turns_on) {
         rig_add(&scene, passing, skater);
         rig_start(&scene);
         rig_run(&scene, FRAMES);
-        assert_true(sleeps(&scene, base) == !resisted && !sleeps(&scene, top));
+        assert_true(sleeps(&scene, neighbour) == !resisted && !sleeps(&scene, top));
         if (!resisted) {
             quat expected = chi_quat_about(Y_AXIS, 7 * FRAMES * FRAME_TIME);
             expect_vector(rotate(rig_body(&scene, top).rotation, X_AXIS), rotate(expected, X_AXIS), 1e-3);
