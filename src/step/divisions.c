@@ -1,6 +1,8 @@
 #include "step/divisions.h"
 
+#include "model/motion.h"
 #include "step/collide/neighbours.h"
+#include "step/move.h"
 
 /* rad: what one step may turn... */
 #define RIM_STEP 0.04     /* ...a wheel with corners, which has to land on each one */
@@ -51,7 +53,7 @@ static double swing_rate(const step_island *island, range links) {
     EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
         const model_link *link = &island->model->links[i];
         double speed = island->state->hinges[i].speed;
-        if (!link->balanced && !link->rotor) {
+        if (swings(link)) {
             /* A pendulum's steps must not lengthen where it turns round, or it would lose height there. */
             squared = most(squared,
                            square(speed) + least(FALL_SHARE * gravity / link->radius, square(speed / RESTING_SHARE)));
@@ -87,12 +89,17 @@ static double rolling_rate(const step_island *island, uint32_t assembly) {
     return most(speed / (ROLLING_STEP * plan->radius), LEAST_ROLLING_RATE);
 }
 
-/* One long step on its rim would spoil a wobble, so the first touch has to be foreseen. */
-static bool may_land(step_island *island, uint32_t assembly) {
-    bounds region =
-        bounds_around(island->state->roots[assembly].position, splat(island->model->assemblies[assembly].radius));
+/* One long step in contact would spoil a wobble or a swing, so the first touch has to be foreseen. */
+static bool may_touch(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    transform root = transform_from_pose(root_pose(&island->state->roots[assembly]));
+    bounds region = bounds_transform(&root, plan->box);
     chi_find_neighbours(island, &region, 0, false);
-    return island->neighbour_count > 0;
+    bool found = false;
+    EACH_IN_RANGE(i, 0, island->neighbour_count) {
+        found |= island->worker->neighbours[i].obstacle->body != plan->base;
+    }
+    return found;
 }
 
 /* Steps a second. */
@@ -100,7 +107,9 @@ static double wanted_rate(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     bool touches = island->state->counts[assembly].contacts > 0;
     if (!plan->one_outline) {
-        return most(rim_rate(island, plan->links), touches ? swing_rate(island, plan->links) : 0);
+        bool chain = plan->base != CHI_NONE && plan->links.count > 2;
+        double swing = touches || chain ? swing_rate(island, plan->links) : 0;
+        return most(rim_rate(island, plan->links), touches || (swing > 0 && may_touch(island, assembly)) ? swing : 0);
     }
     if (plan->symmetry == SYMMETRY_NONE) {
         return 0;
@@ -108,7 +117,7 @@ static double wanted_rate(step_island *island, uint32_t assembly) {
     double wobble = plan->symmetry == SYMMETRY_AXIAL
                         ? wobble_rate(plan, &island->state->roots[assembly], norm(island->model->settings.gravity))
                         : 0;
-    if (!touches && (wobble * substep_time(island->model) <= 1 || !may_land(island, assembly))) {
+    if (!touches && (wobble * substep_time(island->model) <= 1 || !may_touch(island, assembly))) {
         return 0;
     }
     return least(most(wobble, touches ? rolling_rate(island, assembly) : 0), MOST_ROUND_RATE);

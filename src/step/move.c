@@ -27,7 +27,8 @@ static double fastest_link(const step_island *island, uint32_t assembly) {
     motions[0].angular = island->state->roots[assembly].spin;
     double fastest = norm_squared(motions[0].angular);
     double fastest_rotor = 0;
-    bool touched = moves[0].touched;
+    /* A hit cuts a path short, and the middle of a long one is far from the true motion. */
+    bool touched = island->model->assemblies[assembly].base == CHI_NONE || island->step->hits[assembly].confirmed_count;
     for (uint32_t i = 1; i < links.count; i++) {
         const model_link *link = &island->model->links[links.first + i];
         touched |= moves[i].touched;
@@ -76,6 +77,7 @@ void chi_plan_move(step_island *island, uint32_t assembly) {
     EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
         links[i].rate = island->state->hinges[i].speed + (plan->constant ? links[i].push : 0);
     }
+    move->centred = false;
     move->flown = may_fly(island, assembly);
     if (!plan->constant) {
         chi_plan_swing(island, assembly);

@@ -15,7 +15,8 @@ typedef struct assembly_move {
     spatial push;      /* out of overlaps, in world axes */
 
     /* As it was planned. */
-    bool flown; /* the path ends where free motion does; if not, it keeps the state's velocities */
+    bool flown;   /* the path ends where free motion does; if not, it keeps the state's velocities */
+    bool centred; /* see chi_stop_swing */
     double planned_time;
     vec3 planned_spin;
     spatial change; /* of the root's velocities by that end: see inertia/ */
@@ -68,6 +69,9 @@ void chi_predict_poses(step_island *island, uint32_t assembly, double time);
 
 /* m/s^2: a part's `max_acceleration`, as seen from a frame that turns. */
 double chi_acceleration_seen_from(const step_island *island, uint32_t part, const root_state *frame);
+
+/* Whether a hinged link moves its tree's mass about as it turns. */
+static inline bool swings(const model_link *link) { return !link->balanced && !link->rotor; }
 
 /* Whether turning changes the spin of an assembly that is constant. */
 static inline bool tumbles(const model_assembly *plan) {

@@ -25,7 +25,7 @@
 
 /* rad: the most that a move turns an outline. Contacts are linear, and this is where that holds to 1%. */
 #define MOVE_ROTATION 0.25
-/* rad: the same for a tree or a rotor that touches nothing, and so has only to be swept. */
+/* rad: the same for a rotor, or a tree on a base, that touches nothing, and so has only to be swept. */
 #define FREE_ROTATION 1.0
 
 /* In allowed linear errors: a face this near is solved, as a body falls nearly as far in one substep. */

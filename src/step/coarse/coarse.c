@@ -36,7 +36,8 @@ static void plan_path(step_island *island, uint32_t assembly) {
         link_move *link = &island->step->link_moves[index];
         const model_link *hinged = &island->model->links[index];
         /* The hinges of a chain undo each other's turns, so to slow some of them would fling its end. */
-        bool spins = hinged->balanced || hinged->rotor || island->state->hinges[index].motor.mode == CHI_MOTOR_SPEED;
+        const chi_motor *motor = &island->state->hinges[index].motor;
+        bool spins = !swings(hinged) || (motor->mode == CHI_MOTOR_SPEED && fabs(motor->target) > fastest);
         if (spins && !hinged->round && fabs(link->rate) > fastest) {
             link->rate = link->touched ? 0 : copysign(fastest, link->rate);
         }

@@ -3,6 +3,7 @@
 #include "model/motion.h"
 #include "step/ccd/restraint.h"
 #include "step/events.h"
+#include "step/inertia/swing.h"
 #include "step/move.h"
 #include "step/poses.h"
 
@@ -26,6 +27,7 @@ void chi_stop_turning(step_island *island, uint32_t assembly) {
         return;
     }
     own->changed = true;
+    chi_stop_swing(island, assembly);
     if (plan->base == CHI_NONE) {
         own->level = RESTRAINT_SLIDING;
         move->path.spin = plan->symmetry == SYMMETRY_SPHERICAL ? move->path.spin : ZERO;
@@ -35,7 +37,6 @@ void chi_stop_turning(step_island *island, uint32_t assembly) {
     } else {
         own->level = RESTRAINT_PINNED;
         own->carrier = carrier_of(island->model, plan->base);
-        move->falling = false;
         stop_hinges(island, plan->links);
     }
     chi_bound_move(island, assembly);
@@ -55,6 +56,7 @@ static void anchor(step_island *island, uint32_t assembly, restraint level, uint
     own->carrier = carrier;
     own->changed = true;
     own->plane_count = 0;
+    island->step->moves[assembly].centred = false;
     root->velocity = root->spin = path->velocity = path->spin = ZERO;
     stop_hinges(island, island->model->assemblies[assembly].links);
     if (carrier != CHI_NONE) {

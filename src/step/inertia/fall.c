@@ -1,6 +1,5 @@
 #include "step/inertia/fall.h"
 
-#include "step/inertia/holds.h"
 #include "step/inertia/reflection.h"
 
 /* In steps: the furthest that gravity's time is moved, to take energy and to give it. Where a tree can neither rise nor
@@ -41,9 +40,6 @@ static double height_rounding(const flying_tree *view) {
 double chi_find_paid_means(const flying_tree *view, double time, double paced_time) {
     double usual = view->falling ? paced_time : 0;
     chi_find_means(view, paced_time, usual);
-    if (paced_time > 0 && chi_revise_holds(view, paced_time)) {
-        chi_find_means(view, paced_time, usual);
-    }
     double released = released_energy(view, time);
     double power = mean_power(view);
     bool gives = power * usual < released;

@@ -119,7 +119,7 @@ static double find_path(flying_tree *view, double time, double damping, double t
         chi_place_end(view);
         chi_find_means(view, time, fall_time(view, time));
         double change = steer(view, time);
-        if (chi_revise_holds(view, time)) {
+        if (chi_revise_holds(view, time, true)) {
             last_change = 0;
             continue;
         }
@@ -142,6 +142,13 @@ static void take_step(flying_tree *view) {
 static bool reflect_along_path(const flying_tree *view, double time, double pace) {
     chi_place_end(view);
     double unpaid = chi_find_paid_means(view, time, pace * time);
+    /* A hold with more torque than it has would do work. After too many passes, all let go. */
+    for (int pass = 0; pace > 0 && chi_revise_holds(view, pace * time, pass == 0); pass++) {
+        if (pass == MOST_ITERATIONS) {
+            EACH_LUMP(i, view, 1) { view->links[i].hold = (hinge_hold){0}; }
+        }
+        unpaid = chi_find_paid_means(view, time, pace * time);
+    }
     chi_reflect(view);
     return unpaid == 0 || unpaid <= chi_reflection_balance(view).lost;
 }

@@ -17,8 +17,8 @@ void chi_bound_holds(const flying_tree *view, uint32_t first_link, double left);
 /* Lets each limit stop its hinge at the end of a step. */
 void chi_aim_limits(const flying_tree *view, double time);
 
-/* After a projection of half that step: lets go of what needs too much torque, and holds what goes too fast. True if
+/* After a projection of half that step: lets go of what needs too much torque, and may hold what goes too fast. True if
  * that changed anything. */
-bool chi_revise_holds(const flying_tree *view, double time);
+bool chi_revise_holds(const flying_tree *view, double time, bool may_hold);
 
 #endif

@@ -112,30 +112,38 @@ static void take_end_velocities(step_island *island, uint32_t assembly) {
     }
 }
 
-/* At steady rates such a chain would overshoot its straight pose, and lift its end for nothing. */
-static bool would_overshoot(const step_island *island, uint32_t assembly) {
+/* At steady rates, a chain would overshoot its straight pose and lift its end for nothing, and a free tree would move
+ * its centre of mass. One link on a base does neither. */
+static bool must_fly(const step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
-    bool overshoots = false;
-    EACH_IN_RANGE(i, plan->links.first + 2, plan->base == CHI_NONE ? 0 : plan->links.count - 2) {
-        const model_link *link = &island->model->links[i];
-        overshoots |= !link->balanced && !link->rotor &&
-                      fabs(island->state->hinges[i].speed) * island->move > STEADY_ROTATION;
+    double root_speed = plan->base == CHI_NONE ? norm(island->state->roots[assembly].spin) : 0;
+    uint32_t skipped = plan->base == CHI_NONE ? 1 : 2;
+    bool too_far = false;
+    EACH_IN_RANGE(i, plan->links.first + skipped, plan->links.count - skipped) {
+        too_far |= swings(&island->model->links[i]) &&
+                   (root_speed + fabs(island->state->hinges[i].speed)) * island->move > STEADY_ROTATION;
     }
-    return overshoots;
+    return too_far;
+}
+
+static vec3 mass_moment(const flying_tree *view) {
+    vec3 moment = ZERO;
+    EACH_LUMP(i, view, 0) { moment = add_scaled(moment, view->links[i].start.centre, view->plans[i].lump.mass); }
+    return moment;
 }
 
 void chi_plan_swing(step_island *island, uint32_t assembly) {
     assembly_move *move = &island->step->moves[assembly];
-    move->flown = move->flown || would_overshoot(island, assembly);
+    move->flown = move->flown || must_fly(island, assembly);
     if (!move->flown) {
         return;
     }
     uint32_t first = island->model->assemblies[assembly].links.first;
     vec3 root_velocity;
     flying_tree view = open_tree(island, assembly, island->left, &root_velocity);
+    vec3 moment = mass_moment(&view);
     chi_fly(&view, island->move);
     close_tree(&view, assembly, island->left - island->move, root_velocity);
-    vec3 shift = view.links[0].start.origin;
     EACH_LUMP(i, &view, 0) { move->flown &= vec3_is_finite(view.links[i].start.centre); }
     if (!move->flown) {
         return;
@@ -143,6 +151,9 @@ void chi_plan_swing(step_island *island, uint32_t assembly) {
     double rate = 1 / island->move;
     if (view.free) {
         move->path.spin = mul(chi_turn_from_quat(quat_mul(view.rotation, quat_inverse(move->path.rotation))), rate);
+        /* The root goes where it leaves the centre of mass on its course. */
+        vec3 shift = add_scaled(view.links[0].start.origin, sub(moment, mass_moment(&view)),
+                                1 / island->model->assemblies[assembly].mass);
         move->path.velocity = add_scaled(sub(move->path.velocity, root_velocity), shift, rate);
     }
     EACH_LUMP(i, &view, 1) {
@@ -182,9 +193,25 @@ void chi_finish_swing(step_island *island, uint32_t assembly, double time) {
         EACH_LUMP(i, &view, 1) { view.links[i].turn = link_moves[i].rate * time; }
         chi_aim_limits(&view, time);
         chi_follow_path(&view, time, pace);
-        close_tree(&view, assembly, island->left, root_velocity);
+        close_tree(&view, assembly, island->left, move->centred ? ZERO : root_velocity);
     }
     take_end_velocities(island, assembly);
+}
+
+void chi_stop_swing(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    assembly_move *move = &island->step->moves[assembly];
+    root_state *root = &island->state->roots[assembly];
+    move->falling &= plan->base == CHI_NONE;
+    move->flown &= plan->constant;
+    move->centred = plan->base == CHI_NONE && !plan->constant;
+    if (move->centred) {
+        vec3 root_velocity;
+        (void)open_tree(island, assembly, 0, &root_velocity);
+        root->velocity = sub(root->velocity, root_velocity);
+        move->path.velocity =
+            add_scaled(root->velocity, free_fall(island, assembly), 0.5 * island->move - island->left);
+    }
 }
 
 void chi_shift_swing(step_island *island, uint32_t assembly, double time) {

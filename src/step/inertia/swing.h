@@ -15,6 +15,11 @@ void chi_plan_swing(step_island *island, uint32_t assembly);
  * negative time, and then put back. */
 void chi_shift_swing(step_island *island, uint32_t assembly, double time);
 
+/* For a move in which an assembly is only to translate. Until the end of that, the velocities of a free tree's root and
+ * of its path are those of its centre of mass, so that they can be changed as a particle's are. One on a base is about
+ * to be stopped, and no longer falls. */
+void chi_stop_swing(step_island *island, uint32_t assembly);
+
 /* Gives the state the velocities that it has after `time` along the path. Its pose is still that of the start. */
 void chi_finish_swing(step_island *island, uint32_t assembly, double time);
 
