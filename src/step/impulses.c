@@ -1,7 +1,12 @@
 #include "step/impulses.h"
 
 #include "model/limits.h"
+#include "step/inertia/swing.h"
+#include "step/move.h"
 #include "step/poses.h"
+
+/* Of a cap: what is held to it stays within it after rounding. */
+#define WITHIN_CAP 0.999999
 
 void chi_begin_impulses(step_island *island, uint32_t assembly) {
     for (uint32_t i = 0; i < island->model->assemblies[assembly].links.count; i++) {
@@ -47,13 +52,42 @@ static bool cap_length(vec3 *value, double limit) {
     if (squared <= limit * limit) {
         return false;
     }
-    *value = is_finite(squared) ? mul(*value, 0.999999 * limit / sqrt(squared)) : ZERO;
+    *value = is_finite(squared) ? mul(*value, WITHIN_CAP * limit / sqrt(squared)) : ZERO;
     return true;
+}
+
+/* The light links of a chain can be very fast while they undo each other's motion. To cap one alone would fling the
+ * heavy ones, so the whole tree is slowed about its centre of mass. */
+static void cap_tree(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    root_state *root = &island->state->roots[assembly];
+    bool free = plan->base == CHI_NONE;
+    double fastest = free ? norm(root->spin) : 0;
+    EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
+        fastest = most(fastest, swings(&island->model->links[i]) ? fabs(island->state->hinges[i].speed) : 0);
+    }
+    bool too_fast = free && norm(root->velocity) > MAX_SPEED;
+    if (fastest <= MAX_SPIN && !too_fast) {
+        return;
+    }
+    vec3 inner = chi_root_velocity_in_tree(island, assembly);
+    vec3 centre = sub(root->velocity, inner);
+    double share = WITHIN_CAP * MAX_SPIN / most(fastest, MAX_SPIN);
+    if (norm(add_scaled(centre, inner, share)) > MAX_SPEED && norm(centre) < MAX_SPEED) {
+        share = least(share, WITHIN_CAP * (MAX_SPEED - norm(centre)) / norm(inner));
+    }
+    island->counts.caps |= (too_fast ? CHI_CAP_SPEED : 0U) | (fastest > MAX_SPIN ? CHI_CAP_SPIN : 0U);
+    root->velocity = add_scaled(centre, inner, share);
+    root->spin = mul(root->spin, free ? share : 1);
+    EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) { island->state->hinges[i].speed *= share; }
 }
 
 void chi_cap_velocities(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     root_state *root = &island->state->roots[assembly];
+    if (!plan->constant) {
+        cap_tree(island, assembly);
+    }
     island->counts.caps |= cap_length(&root->velocity, MAX_SPEED) ? CHI_CAP_SPEED : 0U;
     island->counts.caps |= cap_length(&root->spin, MAX_SPIN) ? CHI_CAP_SPIN : 0U;
     EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {

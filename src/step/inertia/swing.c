@@ -58,26 +58,37 @@ static bool falls_on_base(const step_island *island, uint32_t assembly) {
     return falling;
 }
 
-/* The tree as it is at this moment, with `left` of the substep to go. */
-static flying_tree open_tree(step_island *island, uint32_t assembly, double left, vec3 *root_velocity) {
+static flying_tree read_tree(step_island *island, uint32_t assembly, vec3 *root_velocity) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     const root_state *root = &island->state->roots[assembly];
     const hinge_state *hinges = island->state->hinges + plan->links.first;
-    bool falling = falls_on_base(island, assembly);
     flying_tree view = {.island = island,
                         .plans = island->model->links + plan->links.first,
                         .links = island->worker->tree_links,
                         .count = plan->links.count,
                         .free = plan->base == CHI_NONE,
-                        .falling = falling,
-                        .gravity = plan->base != CHI_NONE ? island->model->settings.gravity : ZERO};
+                        .falling = falls_on_base(island, assembly),
+                        .gravity = plan->base == CHI_NONE ? ZERO : island->model->settings.gravity};
     place_start(&view, root, hinges);
     *root_velocity = set_velocities(&view, root, hinges, plan->mass);
-    chi_open_holds(&view, plan->links.first);
-    if (falling) {
+    return view;
+}
+
+vec3 chi_root_velocity_in_tree(step_island *island, uint32_t assembly) {
+    vec3 root_velocity;
+    (void)read_tree(island, assembly, &root_velocity);
+    return root_velocity;
+}
+
+/* The tree as it is at this moment, with `left` of the substep to go. */
+static flying_tree open_tree(step_island *island, uint32_t assembly, double left, vec3 *root_velocity) {
+    uint32_t first = island->model->assemblies[assembly].links.first;
+    flying_tree view = read_tree(island, assembly, root_velocity);
+    chi_open_holds(&view, first);
+    if (view.falling) {
         chi_kick_tree(&view, -left);
     }
-    chi_bound_holds(&view, plan->links.first, left);
+    chi_bound_holds(&view, first, left);
     return view;
 }
 
@@ -206,16 +217,14 @@ void chi_stop_swing(step_island *island, uint32_t assembly) {
     move->flown &= plan->constant;
     move->centred = plan->base == CHI_NONE && !plan->constant;
     if (move->centred) {
-        vec3 root_velocity;
-        (void)open_tree(island, assembly, 0, &root_velocity);
-        root->velocity = sub(root->velocity, root_velocity);
+        root->velocity = sub(root->velocity, chi_root_velocity_in_tree(island, assembly));
         move->path.velocity =
             add_scaled(root->velocity, free_fall(island, assembly), 0.5 * island->move - island->left);
     }
 }
 
 void chi_shift_swing(step_island *island, uint32_t assembly, double time) {
-    if (!island->model->assemblies[assembly].constant && falls_on_base(island, assembly)) {
+    if (time != 0 && !island->model->assemblies[assembly].constant && falls_on_base(island, assembly)) {
         vec3 root_velocity;
         flying_tree view = open_tree(island, assembly, -time, &root_velocity);
         close_tree(&view, assembly, 0, root_velocity);

@@ -7,6 +7,9 @@
 
 #include "step/context.h"
 
+/* The velocity of a free tree's root, as seen from its centre of mass. None on a base. */
+vec3 chi_root_velocity_in_tree(step_island *island, uint32_t assembly);
+
 /* Reads the state. Sets the path and the hinges' rates to those that end where free flight does, if the move is
  * `flown` or has to be, and keeps the velocities of that end. */
 void chi_plan_swing(step_island *island, uint32_t assembly);
