@@ -7,7 +7,8 @@
  *   allowance  its share of the frame's budget. While that lasts, it stops for every hit.
  *   reserve    a little more, for iterations and for the solves of its coarse move.
  *   overdraft  for the direct solves of what bears a load, and for nothing else.
- *   rations    what each assembly may always use in one pass. What that does not cover is taken to hit at once. */
+ *   rations    what each assembly may always use in one pass. What that does not cover is taken to hit at once.
+ *              Before that holds a body still, the island draws on a last resort of half its allowance. */
 #ifndef CHI_STEP_BUDGET_H
 #define CHI_STEP_BUDGET_H
 
@@ -55,6 +56,12 @@ static inline uint64_t substep_budget(const chi_model *model, uint64_t own, uint
     return (own * unit + SPARE_BUDGET * shares * unit / all_shares) / model->settings.substeps;
 }
 
+/* Of the whole substep's. An eighth is always kept, as the islands together may have overrun it. */
+static inline uint64_t unspent_budget(const step_context *step, uint64_t spent) {
+    uint64_t budget = substep_budget(step->model, step->own_budget, 1, 1);
+    return spent < budget - budget / 8 ? budget - spent : budget / 8;
+}
+
 /* For one substep. An island that runs again has what is left of its allowance, and a new reserve. */
 static inline void grant_work(step_island *island) {
     uint64_t own = 0;
@@ -66,6 +73,7 @@ static inline void grant_work(step_island *island) {
         island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * plan->links.count;
     }
     island->allowance = substep_budget(island->model, own, shares, island->step->spare_shares);
+    island->last_resort = island->allowance / 2;
     island->reserve_end = (island->work > island->allowance ? island->work : island->allowance) +
                           (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }
@@ -84,6 +92,10 @@ static inline void draw_overdraft(step_island *island, uint64_t work) {
     island->overdraft -= work;
     island->allowance += work;
     island->reserve_end += work;
+}
+
+static inline void draw_last_resort(step_island *island, uint64_t work) {
+    island->last_resort -= work < island->last_resort ? work : island->last_resort;
 }
 
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {

@@ -111,7 +111,7 @@ typedef struct step_island {
     bool coarse;                     /* the move is to be made whole, whatever it hits: see coarse/coarse.h */
     uint64_t work;                   /* done so far */
     uint64_t allowance, reserve_end; /* what that may reach: see budget.h */
-    uint64_t overdraft;              /* that is left */
+    uint64_t overdraft, last_resort; /* what is left of those */
     uint64_t ration_end;             /* for the assembly that a pass is at */
     step_counts counts;
 } step_island;

@@ -275,26 +275,37 @@ bool chi_merge_strays(step_context *step, uint32_t runs) {
     return true;
 }
 
-static bool was_starved(const envelope *space, uint32_t assembly) {
-    return space->leader == assembly && space->counts.stops && space->counts.caps & CHI_CAP_WORK_BUDGET;
+static bool can_be_relieved(const envelope *leader, uint64_t unspent) {
+    return leader->counts.stops && leader->counts.caps & CHI_CAP_WORK_BUDGET && leader->counts.work <= unspent / 2;
 }
 
 bool chi_relieve_islands(step_context *step) {
     uint64_t spent = 0;
-    uint64_t starved = 0;
+    uint64_t stops = 0;
     EACH_AWAKE(assembly, step) {
         const envelope *space = &step->envelopes[assembly];
-        spent += space->counts.work * (1U + was_starved(space, assembly));
-        starved += was_starved(&step->envelopes[space->leader], space->leader);
+        spent += space->counts.work;
+        stops += space->leader == assembly ? space->counts.stops : 0;
     }
-    uint64_t budget = substep_budget(step->model, step->own_budget, 1, 1);
-    if (!starved || spent + starved * RELIEF_PASSES * ASSEMBLY_RATION > budget) {
+    if (!stops) {
         return false;
     }
-    step->extra_ration = (budget - spent) / (starved * RELIEF_PASSES);
+    uint64_t unspent = unspent_budget(step, spent);
+    uint64_t members = 0;
+    uint64_t again = 0;
+    EACH_AWAKE(assembly, step) {
+        const envelope *space = &step->envelopes[assembly];
+        bool relieved = can_be_relieved(&step->envelopes[space->leader], unspent);
+        members += relieved;
+        again += relieved ? space->counts.work : 0;
+    }
+    if (!members || again + members * RELIEF_PASSES * ASSEMBLY_RATION > unspent) {
+        return false;
+    }
+    step->extra_ration = (unspent - again) / (members * RELIEF_PASSES);
     EACH_AWAKE(assembly, step) {
         envelope *space = &step->envelopes[assembly];
-        space->due = was_starved(space, assembly);
+        space->due = space->leader == assembly && can_be_relieved(space, unspent);
     }
     restart_due_islands(step);
     return true;

@@ -261,15 +261,9 @@ static bool sweep_parts(step_island *island, range parts, const bounds *swept, a
     return true;
 }
 
-static void sweep_assembly(step_island *island, uint32_t assembly) {
+static void sweep_obstacles(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_pose *pose = &island->step->poses[assembly];
-    island->step->hits[assembly].earliest.time = HUGE_VALUE;
-    if (island->coarse && !island->step->restraints[assembly].changed) {
-        return;
-    }
-    island->work += (uint64_t)PART_WORK * plan->parts.count + (uint64_t)LINK_WORK * plan->links.count;
-    open_ration(island, assembly);
     pose->by_moving = false;
     if (!searches_by_part(plan)) {
         sweep_parts(island, (range){plan->parts.first, plan->solid_count}, &island->step->moves[assembly].swept, pose);
@@ -280,6 +274,22 @@ static void sweep_assembly(step_island *island, uint32_t assembly) {
             return;
         }
     }
+}
+
+static void sweep_assembly(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    const assembly_restraint *restrained = &island->step->restraints[assembly];
+    island->step->hits[assembly].earliest.time = HUGE_VALUE;
+    if (island->coarse && !restrained->changed) {
+        return;
+    }
+    island->work += (uint64_t)PART_WORK * plan->parts.count + (uint64_t)LINK_WORK * plan->links.count;
+    open_ration(island, assembly);
+    uint64_t rationed = island->ration_end;
+    /* To give up on one that already slides would hold it still. */
+    island->ration_end += island->coarse && restrained->level >= RESTRAINT_SLIDING ? island->last_resort : 0;
+    sweep_obstacles(island, assembly);
+    draw_last_resort(island, island->work > rationed ? island->work - rationed : 0);
 }
 
 double chi_find_hits(step_island *island) {

@@ -7,16 +7,18 @@
 /* Each is a step down from the one before, and within a move there is no way back up. */
 typedef enum restraint {
     RESTRAINT_NONE,
-    RESTRAINT_SLIDING, /* it does not turn, and slides along what it hits */
-    RESTRAINT_HELD,    /* it stays where it is, until something moving needs it to give way */
-    RESTRAINT_CARRIED, /* it moves with a kinematic body, as if welded to it */
-    RESTRAINT_PINNED   /* it gives way to nothing: it is between things that cannot yield, or is on a base */
+    RESTRAINT_DEFLECTED, /* its path has been shifted, to slide along what it hits */
+    RESTRAINT_SLIDING,   /* the same, and it does not turn */
+    RESTRAINT_HELD,      /* it stays where it is, until something moving needs it to give way */
+    RESTRAINT_CARRIED,   /* it moves with a kinematic body, as if welded to it */
+    RESTRAINT_PINNED     /* it gives way to nothing: it is between things that cannot yield, or is on a base */
 } restraint;
 
 /* A bound on the velocity of an assembly, relative to another or to the world. */
 typedef struct slide_plane {
     vec3 normal;
     double least_speed; /* m/s along that */
+    bool exact;         /* neither side turns. Otherwise the path may have to part faster than the state does. */
     double lift_speed;  /* m/s more, for the path alone */
     uint32_t other;     /* or CHI_NONE */
 } slide_plane;
@@ -29,7 +31,7 @@ typedef struct assembly_restraint {
     uint32_t zone;    /* toward the lowest of the sliding assemblies that it is welded to */
     bool changed;     /* its path has not been swept yet */
     bool crushed;     /* that has been reported, and moving obstacles are no longer swept */
-    uint32_t plane_count;
+    uint32_t hit_count, plane_count;
     slide_plane planes[PLANE_CAPACITY];
     /* Sums over a zone, on its lowest assembly. */
     double mass;

@@ -13,9 +13,16 @@
 #include "step/solver/group.h"
 #include "step/solver/solve.h"
 
-/* The most passes of each kind. After the last, zones are held and no longer drift, as one that grows has to be swept
- * again. */
-enum { SOLVING_PASSES = 12, SLIDING_PASSES = 6, DRIFTING_PASSES = 4 };
+/* The most passes of each kind. Zones drift for only a few, as one that grows has to be swept again; they are then
+ * held. */
+enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 3 };
+/* Further sliding passes are paid from the island's last resort. */
+enum { ASSURED_SLIDING_PASSES = 3 };
+
+/* The hits that an assembly slides along before it stops turning. After as many again, so does what it hits. */
+enum { TURNING_HITS = 2 };
+
+typedef enum remedy { REMEDY_SLIDE, REMEDY_DRIFT, REMEDY_HOLD } remedy;
 
 static void pose_path(step_island *island, uint32_t assembly) {
     chi_bound_move(island, assembly);
@@ -51,7 +58,7 @@ static void open_restraint(step_island *island, uint32_t assembly) {
     own->zone = assembly;
     own->changed = true;
     own->crushed = false;
-    own->plane_count = 0;
+    own->hit_count = own->plane_count = 0;
     plan_path(island, assembly);
 }
 
@@ -81,38 +88,71 @@ static bool solve_hits(step_island *island) {
     return true;
 }
 
-static bool slides(const step_island *island, uint32_t assembly) {
-    return assembly != CHI_NONE && island->step->restraints[assembly].level == RESTRAINT_SLIDING;
+/* kg, or HUGE_VALUE for what sliding does not move. */
+static double inertia_of(const step_island *island, uint32_t assembly) {
+    bool yields = assembly != CHI_NONE && island->model->assemblies[assembly].base == CHI_NONE &&
+                  island->step->restraints[assembly].level <= RESTRAINT_SLIDING;
+    return yields ? island->model->assemblies[assembly].mass : HUGE_VALUE;
 }
 
-static void answer_hit(step_island *island, uint32_t assembly, uint32_t pass) {
+static void let_slide(step_island *island, uint32_t assembly) {
+    if (inertia_of(island, assembly) < HUGE_VALUE && island->step->restraints[assembly].level == RESTRAINT_NONE) {
+        island->step->restraints[assembly].level = RESTRAINT_DEFLECTED;
+    }
+}
+
+static bool turns(const step_island *island, uint32_t assembly) {
+    return assembly != CHI_NONE && island->step->restraints[assembly].level < RESTRAINT_SLIDING;
+}
+
+/* The lighter side bears the plane, so that a chip of debris does not keep a car from turning. False if neither can. */
+static bool slide_along(step_island *island, const hit *found, uint32_t a, uint32_t b) {
+    uint32_t bearer = inertia_of(island, a) <= inertia_of(island, b) ? a : b;
+    if (inertia_of(island, bearer) == HUGE_VALUE || a == b) {
+        return false;
+    }
+    let_slide(island, a);
+    let_slide(island, b);
+    assembly_restraint *own = &island->step->restraints[bearer];
+    uint32_t other = bearer == a ? b : a;
+    own->hit_count++;
+    if (own->hit_count > TURNING_HITS || island->step->moves[bearer].sag == 0) {
+        chi_stop_turning(island, bearer);
+    }
+    if (own->hit_count > 2 * TURNING_HITS && turns(island, other)) {
+        chi_stop_turning(island, other);
+        own->plane_count = 0;
+    }
+    chi_add_slide_plane(island, bearer, found);
+    return true;
+}
+
+static void answer_hit(step_island *island, uint32_t assembly, remedy kind) {
     const hit *found = &island->step->hits[assembly].earliest;
-    bool can_slide = slides(island, assembly) || slides(island, other_side(island->model, found, assembly));
+    uint32_t other = other_side(island->model, found, assembly);
     island->step->restraints[assembly].changed = true;
-    if (pass == 0 && !is_settled(found)) {
-        return; /* Now that it does not turn, its sweep may cost less. */
+    if (kind == REMEDY_SLIDE &&
+        (is_copy(island, assembly, found) || (is_settled(found) && slide_along(island, found, assembly, other)))) {
+        return;
     }
-    if (pass >= SLIDING_PASSES || !can_slide || !chi_add_slide_plane(island, assembly, found)) {
-        chi_weld(island, found, pass < SLIDING_PASSES + DRIFTING_PASSES);
+    /* A sweep that could not be afforded may cost less with nothing turning. */
+    bool retry = kind == REMEDY_SLIDE && (turns(island, assembly) || turns(island, other));
+    chi_stop_turning(island, assembly);
+    chi_stop_turning(island, other == CHI_NONE ? assembly : other);
+    if (!retry) {
+        chi_weld(island, found, kind != REMEDY_HOLD);
     }
 }
 
-static void restrain_hits(step_island *island, uint32_t pass) {
-    const assembly_hits *hits = island->step->hits;
+/* Returns whether anything still hits. */
+static bool restrain_hits(step_island *island, remedy kind) {
     EACH_MEMBER(assembly, island) { island->step->restraints[assembly].changed = false; }
     EACH_MEMBER(assembly, island) {
-        if (was_hit(&hits[assembly])) {
-            uint32_t other = other_side(island->model, &hits[assembly].earliest, assembly);
-            chi_stop_turning(island, assembly);
-            chi_stop_turning(island, other == CHI_NONE ? assembly : other);
+        if (was_hit(&island->step->hits[assembly])) {
+            answer_hit(island, assembly, kind);
         }
     }
-    EACH_MEMBER(assembly, island) {
-        if (was_hit(&hits[assembly])) {
-            answer_hit(island, assembly, pass);
-        }
-    }
-    if (pass < SLIDING_PASSES) {
+    if (kind == REMEDY_SLIDE) {
         chi_slide(island);
     }
     chi_share_momentum(island);
@@ -121,6 +161,7 @@ static void restrain_hits(step_island *island, uint32_t pass) {
             pose_path(island, assembly);
         }
     }
+    return sweep_changes(island);
 }
 
 void chi_find_coarse_move(step_island *island) {
@@ -135,8 +176,13 @@ void chi_find_coarse_move(step_island *island) {
         }
         hits = sweep_changes(island);
     }
+    for (uint32_t pass = 0; hits && pass < SLIDING_PASSES && (pass < ASSURED_SLIDING_PASSES || island->last_resort);
+         pass++) {
+        work_before = island->work;
+        hits = restrain_hits(island, REMEDY_SLIDE);
+        draw_last_resort(island, pass < ASSURED_SLIDING_PASSES ? 0 : island->work - work_before);
+    }
     for (uint32_t pass = 0; hits; pass++) {
-        restrain_hits(island, pass);
-        hits = sweep_changes(island);
+        hits = restrain_hits(island, pass < DRIFTING_PASSES ? REMEDY_DRIFT : REMEDY_HOLD);
     }
 }

@@ -4,7 +4,7 @@
  * the last one changed, and the remedies get cruder:
  *
  *   1. What would hit is solved across its gap (speculative.h), for as long as the island's reserve of work lasts.
- *   2. What still hits stops turning, and slides (slide.h).
+ *   2. What still hits slides along that (slide.h), and stops turning if it keeps on hitting.
  *   3. What still hits is welded to what it meets (zones.h). This cannot fail.
  *
  * None of them adds energy. So nothing passes through, but for a body that is crushed: it stays on its side of the

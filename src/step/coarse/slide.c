@@ -2,9 +2,10 @@
 
 #include "step/ccd/restraint.h"
 #include "step/coarse/hit_sweep.h"
+#include "step/collide/manifold.h"
 #include "step/move.h"
 
-enum { WEIGHED_ROUNDS = 8, EVEN_ROUNDS = 32, PROJECTION_WORK = 1, PLANE_WORK = 40 };
+enum { WEIGHED_ROUNDS = 8, EVEN_ROUNDS = 32, PROJECTION_WORK = 1, CONTACTS_PER_WORK = 8, PLANE_WORK = 40 };
 /* An obstacle that turns may come nearest before the end, so the plane is tried there and ever nearer to the hit. */
 enum { PLANE_TIMES = 4 };
 
@@ -19,7 +20,8 @@ static slide_plane plane_at(const sweep *moving, const hit *found, double level,
     vec3 normal =
         moving->in_frame_of_b ? mat3_apply(&b.axes, mat3_unapply(&hit_frame.axes, found->normal)) : found->normal;
     double separation = separation_along((solid){moving->a.shape, &a}, (solid){moving->b.shape, &b}, normal);
-    return (slide_plane){normal, (level - separation) / time, SLIDE_CLEARANCE / time, CHI_NONE};
+    return (slide_plane){normal, (level - separation) / time, moving->max_acceleration == 0, SLIDE_CLEARANCE / time,
+                         CHI_NONE};
 }
 
 static slide_plane strictest_plane(const sweep *moving, const hit *found) {
@@ -41,11 +43,9 @@ static vec3 path_velocity(const step_island *island, uint32_t assembly) {
     return assembly == CHI_NONE ? ZERO : island->step->moves[assembly].path.velocity;
 }
 
-bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
+void chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
     assembly_restraint *own = &island->step->restraints[assembly];
-    if (own->plane_count == PLANE_CAPACITY || !is_settled(found)) {
-        return false;
-    }
+
     island->work += PLANE_WORK;
     uint32_t first = island->model->parts[found->part].assembly;
     hit_sweep again;
@@ -57,8 +57,7 @@ bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *foun
         plane.normal = neg(plane.normal);
         plane.other = first;
     }
-    own->planes[own->plane_count++] = plane;
-    return true;
+    own->planes[own->plane_count++ % PLANE_CAPACITY] = plane;
 }
 
 /* Between a heavy body and a wall, a light one passes on so little that projections would never settle. What is left of
@@ -66,7 +65,8 @@ bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *foun
 typedef enum projection { ON_STATE, ON_PATHS, ON_PATHS_EVENLY } projection;
 
 static double mobility(const step_island *island, uint32_t assembly, projection kind) {
-    if (assembly == CHI_NONE || island->step->restraints[assembly].level != RESTRAINT_SLIDING) {
+    restraint level = assembly == CHI_NONE ? RESTRAINT_PINNED : island->step->restraints[assembly].level;
+    if (level != RESTRAINT_DEFLECTED && level != RESTRAINT_SLIDING) {
         return 0;
     }
     return kind == ON_PATHS_EVENLY ? 1 : 1 / island->model->assemblies[assembly].mass;
@@ -82,8 +82,9 @@ static bool project(step_island *island, uint32_t assembly, const slide_plane *p
     const uint32_t sides[2] = {assembly, plane->other};
     const double shares[2] = {mobility(island, assembly, kind), -mobility(island, plane->other, kind)};
     vec3 others = shares[1] != 0 ? *velocity_of(island, plane->other, path) : path_velocity(island, plane->other);
-    double lack = plane->least_speed + (path ? plane->lift_speed : 0) -
-                  dot(plane->normal, sub(*velocity_of(island, assembly, path), others));
+    double bound = path || plane->exact ? plane->least_speed : least(plane->least_speed, 0);
+    double lack =
+        bound + (path ? plane->lift_speed : 0) - dot(plane->normal, sub(*velocity_of(island, assembly, path), others));
     island->work += PROJECTION_WORK;
     if (lack <= 0.5 * plane->lift_speed || shares[0] == shares[1]) {
         return false;
@@ -98,14 +99,40 @@ static bool project(step_island *island, uint32_t assembly, const slide_plane *p
     return true;
 }
 
+/* What is known to touch need not be found by a sweep, as long as neither side turns. */
+static bool project_contacts(step_island *island, projection kind) {
+    const chi_model *model = island->model;
+    const assembly_restraint *restraints = island->step->restraints;
+    bool unsettled = false;
+    island->work += island->manifold_count / CONTACTS_PER_WORK;
+    EACH_IN_RANGE(i, 0, island->manifold_count) {
+        const manifold *contact = manifold_at(island, i);
+        uint32_t own = model->parts[contact->part].assembly;
+        if (restraints[own].level < RESTRAINT_SLIDING || !contact->active) {
+            continue;
+        }
+        uint32_t other = other_assembly(model, contact);
+        if (other == CHI_NONE ? model->bodies[model->colliders[contact->other].body].type == CHI_BODY_FIXED
+                              : other != own && restraints[other].level == RESTRAINT_SLIDING) {
+            double room = most(deepest(contact)->separation, 0) + SLIDE_CLEARANCE;
+            slide_plane plane = {deepest(contact)->normal, -room / island->move, true, SLIDE_CLEARANCE / island->move,
+                                 other};
+            unsettled |= project(island, own, &plane, kind);
+        }
+    }
+    return unsettled;
+}
+
 /* True if the planes are still not met. */
 static bool project_all(step_island *island, projection kind, int rounds) {
     bool unsettled = true;
     for (int round = 0; round < rounds && unsettled; round++) {
-        unsettled = false;
+        unsettled = project_contacts(island, kind);
         EACH_MEMBER(assembly, island) {
             const assembly_restraint *own = &island->step->restraints[assembly];
-            EACH_IN_RANGE(i, 0, own->plane_count) { unsettled |= project(island, assembly, &own->planes[i], kind); }
+            EACH_IN_RANGE(i, 0, own->plane_count < PLANE_CAPACITY ? own->plane_count : PLANE_CAPACITY) {
+                unsettled |= project(island, assembly, &own->planes[i], kind);
+            }
         }
     }
     return unsettled;

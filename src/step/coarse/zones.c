@@ -23,11 +23,12 @@ void chi_stop_turning(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_restraint *own = &island->step->restraints[assembly];
     assembly_move *move = &island->step->moves[assembly];
-    if (own->level != RESTRAINT_NONE) {
+    if (own->level >= RESTRAINT_SLIDING) {
         return;
     }
     own->changed = true;
     chi_stop_swing(island, assembly);
+    own->plane_count = 0;
     if (plan->base == CHI_NONE) {
         own->level = RESTRAINT_SLIDING;
         move->path.spin = plan->symmetry == SYMMETRY_SPHERICAL ? move->path.spin : ZERO;

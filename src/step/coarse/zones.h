@@ -8,7 +8,7 @@
 
 #include "step/collide/hit.h"
 
-/* The first step, for both sides of any hit. It poses the new end. */
+/* Both sides of a hit need this before they are welded. It poses the new end. */
 void chi_stop_turning(step_island *island, uint32_t assembly);
 
 /* Two free assemblies become one zone if it `may_drift`, and are held otherwise. One that meets an obstacle, or an

@@ -87,7 +87,6 @@ typedef struct problem {
 typedef struct solve_result {
     uint32_t iterations;
     bool converged;
-    bool infeasible; /* the pushing rows cannot all be met, and those that fight have by far the largest impulses */
 } solve_result;
 
 /* Fills the block's segments, which it must already point to, and its responses. */

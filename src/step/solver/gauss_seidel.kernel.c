@@ -186,7 +186,7 @@ ALWAYS_INLINE solve_result iterate(const problem *task, bool with_friction) {
         }
         bool converged = !lanes_below(lanes_splat(task->tolerance * task->tolerance), sums.largest);
         if (converged || iterations >= task->most_iterations) {
-            return (solve_result){iterations, converged, false};
+            return (solve_result){iterations, converged};
         }
         if (iterations < PLAIN_ITERATIONS) {
             continue;

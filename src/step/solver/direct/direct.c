@@ -66,7 +66,6 @@ typedef struct round_errors {
     double friction; /* the most that the cones' new sizes may change */
     double movement; /* the most that the round changed a node's velocity */
     double drift;    /* the most that further rounds may, with the same cones */
-    double closing;  /* the most by which a pushing row misses */
     bool stuck; /* every tie that misses is as stiff as it can be, and misses as much as before, and little moves */
 } round_errors;
 
@@ -152,14 +151,12 @@ static void begin_rounds(direct_run *run, solve_goal goal) {
 }
 
 /* Makes the round's impulses the multipliers. Returns the tie's residual. */
-static double take_impulses(tie *joined, round_errors *errors) {
+static double take_impulses(tie *joined) {
     double residual = chi_tie_error(joined, 0, 0);
-    bool pushes = joined->kind == TIE_CONTACT || joined->kind == TIE_LIMITS;
     for (uint32_t i = 0; i < row_count_of(joined); i++) {
         tie_row *row = &joined->rows[i];
         bool bounded = i < joined->bounded_count;
         row->multiplier = bounded ? clamp(row->impulse, joined->low, joined->high) : row->impulse;
-        errors->closing = most(errors->closing, bounded && pushes ? -row->excess : 0);
     }
     return residual;
 }
@@ -194,7 +191,7 @@ static round_errors end_round(direct_run *run, double friction) {
     double leverage = square(net->node_count);
     double excused = run->rounds < PATIENT_ROUNDS ? FRICTION_SHARE * friction : 0;
     for (tie *joined = net->ties; joined < net->ties + net->tie_count; joined++) {
-        double residual = take_impulses(joined, &errors);
+        double residual = take_impulses(joined);
         bool slow = residual > most(SLOW_SHARE * joined->residual, excused) &&
                     most(residual, least(errors.movement, residual * leverage)) > run->aim;
         errors.stuck &= residual <= run->aim || (is_stuck(joined, residual) && joined->kind != TIE_MOTOR);
@@ -278,7 +275,7 @@ bool chi_solve_directly(const row_set *set, const direct_task *task, network *ne
         worthwhile = error > run.tolerance || run.rounds == 0 || error < 0.5 * last;
     } while (++run.rounds < MAX_ROUNDS && error > run.aim && worthwhile && !errors.stuck);
     set->island->work += run.newton.work;
-    *result = (solve_result){run.newton.steps, error <= run.tolerance, errors.stuck && errors.closing > run.tolerance};
+    *result = (solve_result){run.newton.steps, error <= run.tolerance};
     if (run.rounds > 0 && task->goal == GOAL_VELOCITIES) {
         chi_store_network(set, net);
     }
