@@ -8,7 +8,7 @@
  *   reserve    a little more, for iterations and for the solves of its coarse move.
  *   overdraft  for the direct solves of what bears a load, and for nothing else.
  *   rations    what each assembly may always use in one pass. What that does not cover is taken to hit at once.
- *              Before that holds a body still, the island draws on a last resort of half its allowance. */
+ *              Before that holds a body still, the island draws on a last resort of about half its allowance. */
 #ifndef CHI_STEP_BUDGET_H
 #define CHI_STEP_BUDGET_H
 
@@ -24,7 +24,7 @@ enum { MOST_SPARE_SHARES = 16 };
 /* In units of work. A car's ration is what it needs among about 100 triangles; parts past the first few dozen get only
  * what it takes to pose them and probe the mesh. */
 enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 120, FULLY_RATIONED_PARTS = 24, PART_RATION = 12 };
-enum { ASSEMBLY_RESERVE = 400 };
+enum { ASSEMBLY_RESERVE = 400, ISLAND_LAST_RESORT = 1000 };
 /* The passes that unspent work has to last for, when it is added to rations. */
 enum { RELIEF_PASSES = 3 };
 /* About ten steps of Newton's method for a body in a stack, and three for a link of a beam. */
@@ -73,7 +73,7 @@ static inline void grant_work(step_island *island) {
         island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * plan->links.count;
     }
     island->allowance = substep_budget(island->model, own, shares, island->step->spare_shares);
-    island->last_resort = island->allowance / 2;
+    island->last_resort = island->allowance / 2 + ISLAND_LAST_RESORT;
     island->reserve_end = (island->work > island->allowance ? island->work : island->allowance) +
                           (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }

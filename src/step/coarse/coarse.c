@@ -19,7 +19,8 @@ enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 3 };
 /* Further sliding passes are paid from the island's last resort. */
 enum { ASSURED_SLIDING_PASSES = 3 };
 
-/* The hits that an assembly slides along before it stops turning. After as many again, so does what it hits. */
+/* The hits that an assembly slides along before it stops turning. After as many again, so does what it hits, and
+ * at the next the two slide as one zone. */
 enum { TURNING_HITS = 2 };
 
 typedef enum remedy { REMEDY_SLIDE, REMEDY_DRIFT, REMEDY_HOLD } remedy;
@@ -122,6 +123,9 @@ static bool slide_along(step_island *island, const hit *found, uint32_t a, uint3
     if (own->hit_count > 2 * TURNING_HITS && turns(island, other)) {
         chi_stop_turning(island, other);
         own->plane_count = 0;
+    } else if (own->hit_count > 2 * TURNING_HITS && inertia_of(island, other) < HUGE_VALUE) {
+        chi_weld(island, found, true);
+        return true;
     }
     chi_add_slide_plane(island, bearer, found);
     return true;
@@ -152,10 +156,10 @@ static bool restrain_hits(step_island *island, remedy kind) {
             answer_hit(island, assembly, kind);
         }
     }
+    chi_share_momentum(island);
     if (kind == REMEDY_SLIDE) {
         chi_slide(island);
     }
-    chi_share_momentum(island);
     EACH_MEMBER(assembly, island) {
         if (island->step->restraints[assembly].changed) {
             pose_path(island, assembly);

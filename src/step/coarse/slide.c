@@ -69,7 +69,14 @@ static double mobility(const step_island *island, uint32_t assembly, projection 
     if (level != RESTRAINT_DEFLECTED && level != RESTRAINT_SLIDING) {
         return 0;
     }
-    return kind == ON_PATHS_EVENLY ? 1 : 1 / island->model->assemblies[assembly].mass;
+    return kind == ON_PATHS_EVENLY ? 1 : 1 / island->step->restraints[assembly].mass;
+}
+
+/* A zone slides as one, with the velocity of its lowest assembly. */
+static uint32_t mover_of(const step_island *island, uint32_t assembly) {
+    assembly_restraint *restraints = island->step->restraints;
+    return assembly != CHI_NONE && restraints[assembly].level == RESTRAINT_SLIDING ? zone_of(restraints, assembly)
+                                                                                   : assembly;
 }
 
 static vec3 *velocity_of(const step_island *island, uint32_t assembly, bool path) {
@@ -79,14 +86,14 @@ static vec3 *velocity_of(const step_island *island, uint32_t assembly, bool path
 /* True if the plane was not nearly met. */
 static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, projection kind) {
     bool path = kind != ON_STATE;
-    const uint32_t sides[2] = {assembly, plane->other};
-    const double shares[2] = {mobility(island, assembly, kind), -mobility(island, plane->other, kind)};
-    vec3 others = shares[1] != 0 ? *velocity_of(island, plane->other, path) : path_velocity(island, plane->other);
+    const uint32_t sides[2] = {mover_of(island, assembly), mover_of(island, plane->other)};
+    const double shares[2] = {mobility(island, sides[0], kind), -mobility(island, sides[1], kind)};
+    vec3 others = shares[1] != 0 ? *velocity_of(island, sides[1], path) : path_velocity(island, sides[1]);
     double bound = path || plane->exact ? plane->least_speed : least(plane->least_speed, 0);
     double lack =
-        bound + (path ? plane->lift_speed : 0) - dot(plane->normal, sub(*velocity_of(island, assembly, path), others));
+        bound + (path ? plane->lift_speed : 0) - dot(plane->normal, sub(*velocity_of(island, sides[0], path), others));
     island->work += PROJECTION_WORK;
-    if (lack <= 0.5 * plane->lift_speed || shares[0] == shares[1]) {
+    if (lack <= 0.5 * plane->lift_speed || shares[0] == shares[1] || sides[0] == sides[1]) {
         return false;
     }
     for (int i = 0; i < 2; i++) {
@@ -142,5 +149,13 @@ void chi_slide(step_island *island) {
     (void)project_all(island, ON_STATE, WEIGHED_ROUNDS);
     if (project_all(island, ON_PATHS, WEIGHED_ROUNDS)) {
         (void)project_all(island, ON_PATHS_EVENLY, EVEN_ROUNDS);
+    }
+    EACH_MEMBER(assembly, island) {
+        uint32_t zone = mover_of(island, assembly);
+        if (zone != assembly && island->step->restraints[zone].level == RESTRAINT_SLIDING) {
+            *velocity_of(island, assembly, false) = *velocity_of(island, zone, false);
+            *velocity_of(island, assembly, true) = *velocity_of(island, zone, true);
+            island->step->restraints[assembly].changed |= island->step->restraints[zone].changed;
+        }
     }
 }

@@ -138,7 +138,7 @@ void chi_share_momentum(step_island *island) {
         assembly_restraint *zone = &restraints[zone_of(restraints, assembly)];
         own->mass = 0;
         own->momentum = own->path_momentum = ZERO;
-        if (own->level == RESTRAINT_SLIDING) {
+        if (own->level <= RESTRAINT_SLIDING) {
             double mass = island->model->assemblies[assembly].mass;
             zone->mass += mass;
             zone->momentum = add_scaled(zone->momentum, island->state->roots[assembly].velocity, mass);

@@ -15,7 +15,7 @@ void chi_stop_turning(step_island *island, uint32_t assembly);
  * assembly that is welded to one, moves with that; if it has met two that disagree, it is crushed. */
 void chi_weld(step_island *island, const hit *found, bool may_drift);
 
-/* Gives each free zone in which anything has changed one velocity, that of its centre of mass. */
+/* Weighs each free zone. Gives each in which anything has changed one velocity, that of its centre of mass. */
 void chi_share_momentum(step_island *island);
 
 #endif
