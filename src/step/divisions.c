@@ -102,14 +102,27 @@ static bool may_touch(step_island *island, uint32_t assembly) {
     return found;
 }
 
+/* Contacts, loads and magnets act all at once, at the start of a step. */
+static double tree_rate(step_island *island, uint32_t assembly, bool touches) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    double rate = swing_rate(island, plan->links);
+    bool chain = plan->base != CHI_NONE && plan->links.count > 2;
+    if (rate == 0 || touches || (chain && may_touch(island, assembly))) {
+        return rate;
+    }
+    bool loaded = plan->susceptible && island->model->magnet_count;
+    EACH_IN_RANGE(i, plan->links.first, island->state->has_loads ? plan->links.count : 0) {
+        loaded |= !vec3_is_zero(island->state->loads[i].force) || !vec3_is_zero(island->state->loads[i].torque);
+    }
+    return loaded ? LEAST_SWING_RATE : 0;
+}
+
 /* Steps a second. */
 static double wanted_rate(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     bool touches = island->state->counts[assembly].contacts > 0;
     if (!plan->one_outline) {
-        bool chain = plan->base != CHI_NONE && plan->links.count > 2;
-        double swing = touches || chain ? swing_rate(island, plan->links) : 0;
-        return most(rim_rate(island, plan->links), touches || (swing > 0 && may_touch(island, assembly)) ? swing : 0);
+        return most(rim_rate(island, plan->links), tree_rate(island, assembly, touches));
     }
     if (plan->symmetry == SYMMETRY_NONE) {
         return 0;

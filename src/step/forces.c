@@ -3,6 +3,7 @@
 #include "model/motion.h"
 #include "step/collide/roaming.h"
 #include "step/impulses.h"
+#include "step/inertia/swing.h"
 #include "step/joints/loads.h"
 #include "step/move.h"
 #include "step/poses.h"
@@ -38,7 +39,6 @@ typedef struct forcing {
     step_island *island;
     uint32_t assembly;
     bool begun;
-    uint32_t exerted;
 } forcing;
 
 static void exert(forcing *sum, uint32_t link, vec3 point, vec3 force, vec3 torque) {
@@ -46,7 +46,6 @@ static void exert(forcing *sum, uint32_t link, vec3 point, vec3 force, vec3 torq
         chi_begin_impulses(sum->island, sum->assembly);
         sum->begun = true;
     }
-    sum->exerted++;
     spatial impulse = {mul(torque, sum->island->duration), mul(force, sum->island->duration)};
     chi_add_impulse(sum->island, sum->assembly, link, point, impulse);
     chi_add_to_balance(sum->island, sum->assembly, link, point, impulse);
@@ -96,23 +95,20 @@ static void exert_loads(forcing *sum) {
     }
 }
 
-/* A free tree falls as one, so only one on a base needs the weight of each link. */
-static void exert_gravity(forcing *sum) {
-    step_island *island = sum->island;
-    const model_assembly *plan = &island->model->assemblies[sum->assembly];
+/* A free tree falls as one, and the balanced links of a constant one on a base feel nothing. */
+static void exert_gravity(step_island *island, uint32_t assembly) {
+    const model_assembly *plan = &island->model->assemblies[assembly];
     vec3 gravity = island->model->settings.gravity;
-    root_state *root = &island->state->roots[sum->assembly];
+    root_state *root = &island->state->roots[assembly];
     if (plan->base == CHI_NONE) {
         root->velocity = add_scaled(root->velocity, gravity, island->duration);
+    } else if (!plan->constant) {
+        chi_add_weight(island, assembly, island->duration);
     }
-    for (uint32_t i = 1; i < plan->links.count && (plan->base != CHI_NONE || plan->reports_loads); i++) {
+    for (uint32_t i = 1; i < plan->links.count && plan->reports_loads; i++) {
         vec3 weight = mul(gravity, island->model->links[plan->links.first + i].mass);
-        vec3 centre = link_centre(island, sum->assembly, i);
-        if (plan->base == CHI_NONE) {
-            chi_add_to_balance(island, sum->assembly, i, centre, (spatial){ZERO, mul(weight, island->duration)});
-        } else {
-            exert(sum, i, centre, weight, ZERO);
-        }
+        chi_add_to_balance(island, assembly, i, link_centre(island, assembly, i),
+                           (spatial){ZERO, mul(weight, island->duration)});
     }
 }
 
@@ -126,9 +122,8 @@ void chi_apply_forces(step_island *island, uint32_t assembly) {
         chi_update_poses(island, assembly);
     }
     vec3 before = island->state->roots[assembly].velocity;
-    forcing sum = {island, assembly, false, 0};
-    exert_gravity(&sum);
-    sum.exerted = 0;
+    forcing sum = {island, assembly, false};
+    exert_gravity(island, assembly);
     if (island->state->has_loads) {
         exert_loads(&sum);
     }
@@ -136,7 +131,7 @@ void chi_apply_forces(step_island *island, uint32_t assembly) {
         exert_magnets(&sum);
     }
     /* In a tree's flight only gravity acts. Against a load that acts all at once, the two would not balance. */
-    if (plan->base != CHI_NONE && sum.exerted) {
+    if (plan->base != CHI_NONE && sum.begun) {
         island->step->moves[assembly].falling = false;
     }
     if (sum.begun) {

@@ -181,8 +181,12 @@ static bool try_step(flying_tree *view, double time, bool forced, double *wanted
     bool taken = false;
     *wanted = 0.25 * time;
     if (error <= tolerance) {
-        chi_place_end(view);
-        chi_reflect(view);
+        if (view->pays) {
+            (void)reflect_along_path(view, time, 1);
+        } else {
+            chi_place_end(view);
+            chi_reflect(view);
+        }
         energy_balance energy = chi_reflection_balance(view);
         double excess = energy.lost / ((energy.kept + 1e-60) * (LOSS_RATE * time + STEP_LOSS));
         *wanted = time * clamp(0.8 / sqrt(sqrt(excess + 1e-60)), 0.125, 2);

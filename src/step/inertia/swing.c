@@ -69,6 +69,8 @@ static flying_tree read_tree(step_island *island, uint32_t assembly, vec3 *root_
                         .free = plan->base == CHI_NONE,
                         .falling = falls_on_base(island, assembly),
                         .gravity = plan->base == CHI_NONE ? ZERO : island->model->settings.gravity};
+    /* The errors of a whole impulse cancel over a swing, but not if a contact comes and goes within that. */
+    view.pays = !view.free && !view.falling && island->state->counts[assembly].contacts > 0;
     place_start(&view, root, hinges);
     *root_velocity = set_velocities(&view, root, hinges, plan->mass);
     return view;
@@ -223,11 +225,17 @@ void chi_stop_swing(step_island *island, uint32_t assembly) {
     }
 }
 
+void chi_add_weight(step_island *island, uint32_t assembly, double time) {
+    vec3 root_velocity;
+    flying_tree view = read_tree(island, assembly, &root_velocity);
+    chi_kick_tree(&view, time);
+    close_tree(&view, assembly, 0, root_velocity);
+    take_end_velocities(island, assembly);
+}
+
 void chi_shift_swing(step_island *island, uint32_t assembly, double time) {
-    if (time != 0 && !island->model->assemblies[assembly].constant && falls_on_base(island, assembly)) {
-        vec3 root_velocity;
-        flying_tree view = open_tree(island, assembly, -time, &root_velocity);
-        close_tree(&view, assembly, 0, root_velocity);
-        take_end_velocities(island, assembly);
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    if (!plan->constant && plan->base != CHI_NONE && island->step->moves[assembly].falling) {
+        chi_add_weight(island, assembly, time);
     }
 }

@@ -14,8 +14,12 @@ vec3 chi_root_velocity_in_tree(step_island *island, uint32_t assembly);
  * `flown` or has to be, and keeps the velocities of that end. */
 void chi_plan_swing(step_island *island, uint32_t assembly);
 
-/* Adds to the state gravity's impulse over `time`, if the tree falls on a base. An impact has it taken out, by a
- * negative time, and then put back. */
+/* Adds gravity's impulse over `time` to the state of a tree on a base. It is in doubles, so that taking it out again
+ * leaves nothing behind. */
+void chi_add_weight(step_island *island, uint32_t assembly, double time);
+
+/* The same, if it is such a tree and falls. An impact has the impulse taken out by a negative time, and then put back.
+ */
 void chi_shift_swing(step_island *island, uint32_t assembly, double time);
 
 /* For a move in which an assembly is only to translate. Until the end of that, the velocities of a free tree's root and

@@ -62,6 +62,7 @@ typedef struct flying_tree {
     uint32_t count;
     bool free;       /* it has no base */
     bool falling;    /* gravity acts in flight; if not, the velocities already hold its impulse */
+    bool pays;       /* even on an exact path, it pays for what it climbs beyond that impulse */
     vec3 gravity;    /* none for a free tree, which falls as one */
     quat rotation;   /* the root's, at the start of a step */
     quat root_turn;  /* in the step being tried */
