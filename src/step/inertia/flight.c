@@ -11,7 +11,7 @@
 /* rad: the same when steps run out. Paths do not settle far past it. */
 #define ROUGH_ROTATION 0.5
 /* Of the kinetic energy: what a step may lose for each second that it lasts, and what it may lose in any case. */
-#define LOSS_RATE 2e-3
+#define LOSS_RATE 1e-3
 #define STEP_LOSS 2e-7
 /* Of a step's largest turn: the error of a path that is exact, and of one that will do when steps run out. */
 #define SETTLED 1e-4
@@ -24,18 +24,20 @@
 #define LEAST_DAMPING 0.25
 #define STIFFER 8.0
 /* Of the work that the island has left for this long: the rest is for its other members and stages. */
-#define WORK_SHARE 0.4
+#define WORK_SHARE 0.6
 /* Of a substep: a shorter move still gets the steps of this much, as it is violent motion that makes moves short. */
 #define LEAST_TIME_SHARE 0.125
 /* The crack of a whip needs a few very short steps. They may be this much shorter than even ones. */
 #define MOST_REFINEMENT 16.0
+/* But this share of the steps stays even, so that the rest of the move is not starved. */
+#define EVEN_SHARE 0.6
 
 enum {
     MOST_ITERATIONS = 6,
     MOST_DAMPINGS = 4,
     /* A tree may take this many steps in a substep, divided by its links, so that a long rope costs no more than in
      * proportion to its length; but never fewer than the next. */
-    LINK_STEPS = 512,
+    LINK_STEPS = 640,
     FEWEST_STEPS = 4,
     LINK_STEP_WORK = 100 /* about what one step takes for each link: see budget.h */
 };
@@ -221,7 +223,7 @@ static double longest_step(const flying_tree *view) {
  * long. So the tries are bounded by twice the steps. */
 void chi_fly(flying_tree *view, double time) {
     uint32_t steps_left = most_steps(view, time);
-    uint32_t even_steps = FEWEST_STEPS + steps_left / 4;
+    uint32_t even_steps = FEWEST_STEPS + (uint32_t)(EVEN_SHARE * steps_left);
     /* A free tree that tumbles too fast for those goes only part of the way, which keeps its momentum. */
     time = view->free ? least(time, steps_left * longest_step(view) * (ROUGH_ROTATION / STEP_ROTATION)) : time;
     double wanted = time;
