@@ -18,8 +18,9 @@
  * a spare that lets a small world follow violent motion. */
 enum { ASSEMBLY_BUDGET = 8, PARTS_PER_BUDGET = 4, SPARE_BUDGET = 1500 };
 
-/* The spare is shared by parts, up to this many for an assembly, so that no costly car starves the others. */
-enum { MOST_SPARE_SHARES = 16 };
+/* The spare is shared by the square of the parts, so that a swarm of debris leaves most of it to the cars that plough
+ * through it. Only this many count, so that no costly car starves the others. */
+enum { MOST_SHARING_PARTS = 12 };
 
 /* In units of work. A car's ration is what it needs among about 100 triangles; parts past the first few dozen get only
  * what it takes to pose them and probe the mesh. */
@@ -43,7 +44,8 @@ enum {
 };
 
 static inline uint32_t spare_shares(const model_assembly *plan) {
-    return plan->parts.count < MOST_SPARE_SHARES ? plan->parts.count : MOST_SPARE_SHARES;
+    uint32_t parts = plan->parts.count < MOST_SHARING_PARTS ? plan->parts.count : MOST_SHARING_PARTS;
+    return parts * parts;
 }
 
 static inline uint32_t own_budget(const model_assembly *plan) {
@@ -73,7 +75,8 @@ static inline void grant_work(step_island *island) {
         island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * plan->links.count;
     }
     island->allowance = substep_budget(island->model, own, shares, island->step->spare_shares);
-    island->last_resort = island->allowance / 2 + ISLAND_LAST_RESORT;
+    island->last_resort =
+        island->allowance / 2 + ISLAND_LAST_RESORT + island->step->extra_ration * island->member_count;
     island->reserve_end = (island->work > island->allowance ? island->work : island->allowance) +
                           (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }

@@ -15,15 +15,19 @@
 
 /* The most passes of each kind. Zones drift for only a few, as one that grows has to be swept again; they are then
  * held. */
-enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 3 };
+enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 6 };
 /* Further sliding passes are paid from the island's last resort. */
-enum { ASSURED_SLIDING_PASSES = 3 };
+enum { ASSURED_SLIDING_PASSES = 2 };
 
 /* The hits that an assembly slides along before it stops turning. After as many again, so does what it hits, and
  * at the next the two slide as one zone. */
 enum { TURNING_HITS = 2 };
 
-typedef enum remedy { REMEDY_SLIDE, REMEDY_DRIFT, REMEDY_HOLD } remedy;
+typedef enum remedy {
+    REMEDY_SLIDE, /* along everything */
+    REMEDY_DRIFT, /* assemblies that meet become one zone, which slides along obstacles */
+    REMEDY_HOLD   /* everything is welded to what it meets */
+} remedy;
 
 static void pose_path(step_island *island, uint32_t assembly) {
     chi_bound_move(island, assembly);
@@ -143,7 +147,9 @@ static void answer_hit(step_island *island, uint32_t assembly, remedy kind) {
     bool retry = kind == REMEDY_SLIDE && (turns(island, assembly) || turns(island, other));
     chi_stop_turning(island, assembly);
     chi_stop_turning(island, other == CHI_NONE ? assembly : other);
-    if (!retry) {
+    if (kind == REMEDY_DRIFT && other == CHI_NONE && is_settled(found) && inertia_of(island, assembly) < HUGE_VALUE) {
+        chi_add_slide_plane(island, assembly, found);
+    } else if (!retry) {
         chi_weld(island, found, kind != REMEDY_HOLD);
     }
 }
@@ -157,7 +163,7 @@ static bool restrain_hits(step_island *island, remedy kind) {
         }
     }
     chi_share_momentum(island);
-    if (kind == REMEDY_SLIDE) {
+    if (kind != REMEDY_HOLD) {
         chi_slide(island);
     }
     EACH_MEMBER(assembly, island) {
