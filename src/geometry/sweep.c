@@ -21,7 +21,7 @@ typedef struct moment {
 } moment;
 
 /* In units of work, for simple shapes: one separation along an axis, one pose on the way, and one distance. */
-enum { AXIS_WORK = 2, POSE_WORK = 3, DISTANCE_WORK = 12 };
+enum { AXIS_WORK = 2, POSE_WORK = 3, DISTANCE_WORK = 16 };
 
 static void count_work(const sweep *moving, uint32_t work) {
     if (moving->work) {

@@ -22,13 +22,16 @@ static void drive(chi_race *race, uint32_t car, chi_input input) {
     }
 }
 
-/* A muzzle has no collider, so it may be inside a wall or beyond it. The ball then starts on the car's side. */
-static vec3 clear_muzzle(const chi_race *race, const car_rig *rig, chi_pose chassis) {
+/* A muzzle has no collider, so it may be inside a wall or another body, or beyond it. The ball then starts on the car's
+ * side. */
+static vec3 clear_muzzle(const chi_race *race, uint32_t car, chi_pose chassis) {
+    const car_rig *rig = &race->plan->rigs[car];
+    uint32_t others = ~((uint32_t)CATEGORY_FIRST_CAR << car);
     vec3 middle = pose_apply(chassis, bounds_centre(rig->extent));
     vec3 barrel = sub(pose_apply(chassis, rig->launcher.pose.position), middle);
     chi_shape ball = {.type = CHI_SHAPE_SPHERE, .radius = rig->launcher.radius};
     chi_hit hit = {.collider = {CHI_NONE}};
-    chi_world_cast_shape(race->world, &ball, (chi_pose){middle, QUAT_IDENTITY}, barrel, CATEGORY_TRACK, &hit, NULL);
+    chi_world_cast_shape(race->world, &ball, (chi_pose){middle, QUAT_IDENTITY}, barrel, others, &hit, NULL);
     return add_scaled(middle, barrel, hit.collider.index == CHI_NONE ? 1 : hit.fraction);
 }
 
@@ -43,7 +46,7 @@ static void shoot(chi_race *race, uint32_t car, const chi_body_state *chassis) {
     if (!rig->launcher.projectile_count || !chassis->enabled || state->reload_frames || state->shot_frames[shot]) {
         return;
     }
-    vec3 muzzle = clear_muzzle(race, rig, body_pose(chassis));
+    vec3 muzzle = clear_muzzle(race, car, body_pose(chassis));
     vec3 launch = rotate(quat_mul(chassis->rotation, rig->launcher.pose.rotation), (vec3){0, 0, -rig->launcher.speed});
     vec3 arm = sub(muzzle, pose_apply(body_pose(chassis), rig->centre_of_mass));
     vec3 carried = add(chassis->velocity, cross(chassis->spin, arm));

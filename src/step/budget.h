@@ -16,7 +16,7 @@
 
 /* A frame's budget, in multiples of the setting `work_budget`: this much for each assembly and for each four parts, and
  * a spare that lets a small world follow violent motion. */
-enum { ASSEMBLY_BUDGET = 8, PARTS_PER_BUDGET = 4, SPARE_BUDGET = 1500 };
+enum { ASSEMBLY_BUDGET = 8, PARTS_PER_BUDGET = 4, SPARE_BUDGET = 1000 };
 
 /* The spare is shared by the square of the parts, so that a swarm of debris leaves most of it to the cars that plough
  * through it. Only this many count, so that no costly car starves the others. */
@@ -38,7 +38,8 @@ enum {
     LINK_WORK = 3,        /* to integrate a link */
     TWIG_WORK = 3,        /* to probe a twig of a mesh's tree */
     MOVING_MESH_WORK = 8, /* to bring a part into the frame of a kinematic mesh */
-    TARGET_WORK = 2,      /* to rule out a triangle or another part, or to prepare its sweep */
+    TARGET_WORK = 2,      /* to rule out a triangle or another part */
+    PREPARING_WORK = 3,   /* to prepare its sweep */
     CANDIDATE_WORK = 4,   /* to classify a triangle */
     PATCH_WORK = 20       /* to find the gap and the patch between two simple shapes */
 };
@@ -72,13 +73,13 @@ static inline void grant_work(step_island *island) {
         const model_assembly *plan = &island->model->assemblies[assembly];
         own += own_budget(plan);
         shares += spare_shares(plan);
-        island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * plan->links.count;
+        island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * (plan->depth + 1);
     }
     island->allowance = substep_budget(island->model, own, shares, island->step->spare_shares);
-    island->last_resort =
-        island->allowance / 2 + ISLAND_LAST_RESORT + island->step->extra_ration * island->member_count;
-    island->reserve_end = (island->work > island->allowance ? island->work : island->allowance) +
-                          (uint64_t)ASSEMBLY_RESERVE * island->member_count;
+    uint64_t limit = island->allowance + island->allowance / 2 + ISLAND_LAST_RESORT;
+    uint64_t begun = island->work > island->allowance ? island->work : island->allowance;
+    island->last_resort = (limit > begun ? limit - begun : 0) + island->step->extra_ration * island->member_count;
+    island->reserve_end = begun + (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }
 
 static inline uint64_t work_left(const step_island *island) {

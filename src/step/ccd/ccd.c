@@ -112,6 +112,7 @@ static void sweep_obstacle(step_island *island, uint32_t part, const neighbour *
         !may_meet(model, model->parts[part].collider, collider)) {
         return;
     }
+    island->work += PREPARING_WORK;
     part_context context = {island, part};
     pair_sweep pair = {chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO};
     const transform *frame = pair.moving.b.start;

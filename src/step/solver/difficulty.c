@@ -8,6 +8,9 @@
 /* Of a stack's blocks. In a heap of boxes, cylinders and balls it is about a fifth. */
 #define STACKED_SHARE 0.75
 
+/* More than this many, if they are not at rest, are a crash and not a landing. */
+enum { LANDING_ASSEMBLIES = 12 };
+
 difficulty chi_difficulty_of(const row_set *set, double speed) {
     const worker *scratch = set->island->worker;
     float heaviest = 0;
@@ -43,8 +46,13 @@ bool chi_has_crushing_mass(const row_set *set) {
 bool chi_bears_load(const row_set *set, bool stacked) {
     const step_island *island = set->island;
     bool calm = set->approach <= IMPACT_SPEED + norm(island->model->settings.gravity) * island->duration;
+    uint32_t count = 0;
     EACH_IN_GROUP(assembly, island->step->groups, set->leader) {
+        count++;
         calm &= set->riding_speed < HUGE_VALUE || norm(present_velocity(island, assembly)) <= IMPACT_SPEED;
+    }
+    if (!calm && count > LANDING_ASSEMBLIES) {
+        return set->deep;
     }
     bool presses = calm || chi_has_crushing_mass(set);
     return set->deep || (set->tangled ? stacked && presses : stacked || presses);
