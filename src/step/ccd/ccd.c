@@ -114,7 +114,8 @@ static void sweep_obstacle(step_island *island, uint32_t part, const neighbour *
     }
     island->work += PREPARING_WORK;
     part_context context = {island, part};
-    pair_sweep pair = {chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO};
+    pair_sweep pair = {
+        chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO, !island->coarse};
     const transform *frame = pair.moving.b.start;
     vec3 centre = pair.moving.a.start->origin;
     hit *earliest = &island->step->hits[model->parts[part].assembly].earliest;
@@ -209,8 +210,12 @@ static bool find_pair_hit(step_island *island, double until, hit *found) {
     uint32_t other = found->target.item;
     part_context a = {island, part};
     part_context b = {island, other};
-    pair_sweep pair = {chi_sweep_of_parts(&a, &b), ZERO, false, reference_of(island, part, parts[other].collider),
-                       ZERO};
+    pair_sweep pair = {chi_sweep_of_parts(&a, &b),
+                       ZERO,
+                       false,
+                       reference_of(island, part, parts[other].collider),
+                       ZERO,
+                       !island->coarse};
     if (spheres_stay_apart(&pair.moving, part_sag(island, part) + part_sag(island, other))) {
         return false;
     }

@@ -21,8 +21,9 @@ static sweep_hit find_stop(const sweep *moving, const sweep_hit *deep) {
     return chi_sweep(moving, level, deep->time, met.gap.normal, &halfway) && halfway.time > 0 ? halfway : *deep;
 }
 
-static void stop_before(const sweep *moving, const sweep_hit *deep, swept_shapes shapes, hit *result) {
-    sweep_hit stop = find_stop(moving, deep);
+static void stop_before(const pair_sweep *pair, const sweep *moving, const sweep_hit *deep, swept_shapes shapes,
+                        hit *result) {
+    sweep_hit stop = pair->stops ? find_stop(moving, deep) : *deep;
     result->time = stop.time;
     result->shapes = shapes;
     result->normal = stop.gap.normal;
@@ -40,7 +41,7 @@ static bool sweep_shapes(const pair_sweep *pair, swept_shapes shapes, double dep
     sweep_hit deep;
     bool found = chi_sweep(&moving, -depth, until, pair->hint, &deep);
     if (found) {
-        stop_before(&moving, &deep, shapes, result);
+        stop_before(pair, &moving, &deep, shapes, result);
     }
     return found;
 }
@@ -100,7 +101,7 @@ bool chi_sweep_by_policy(const chi_settings *settings, const pair_sweep *pair, d
         /* Until it hits, the full shape gets no deeper than the allowed error or than it starts. */
         bool exposed = core_clearance(pair->moving.a.shape, start_depth(pair)) < start_depth(pair);
         if (found && !is_same_surface(settings, pair, deep.gap.normal)) {
-            stop_before(&pair->moving, &deep, SWEPT_FULL, result);
+            stop_before(pair, &pair->moving, &deep, SWEPT_FULL, result);
             if (exposed) {
                 (void)sweep_cores(settings, pair, false, result->time, result);
             }

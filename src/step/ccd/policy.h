@@ -13,6 +13,7 @@ typedef struct pair_sweep {
     bool fixed;                /* the target */
     const manifold *reference; /* the deepest one with the target's surface; NULL unless persistent */
     vec3 face;                 /* the normal of a triangle at the start, or zero */
+    bool stops;                /* the move will be cut at the hit, so it is worth finding where the two touch */
 } pair_sweep;
 
 /* On a hit before `until`, sets the time, shapes and normal. */

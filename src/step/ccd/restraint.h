@@ -27,10 +27,11 @@ enum { PLANE_CAPACITY = 6 };
 
 typedef struct assembly_restraint {
     restraint level;
-    uint32_t carrier; /* the kinematic body that it moves with, or CHI_NONE for the world */
-    uint32_t zone;    /* toward the lowest of the sliding assemblies that it is welded to */
-    bool changed;     /* its path has not been swept yet */
-    bool crushed;     /* that has been reported, and moving obstacles are no longer swept */
+    uint32_t carrier;      /* the kinematic body that it moves with, or CHI_NONE for the world */
+    uint32_t zone;         /* toward the lowest of the sliding assemblies that it is welded to */
+    uint32_t next_in_zone; /* from that through all the others, in no order */
+    bool changed;          /* its path has not been swept yet */
+    bool crushed;          /* that has been reported, and moving obstacles are no longer swept */
     uint32_t hit_count, plane_count;
     slide_plane planes[PLANE_CAPACITY];
     /* Sums over a zone, on its lowest assembly. */

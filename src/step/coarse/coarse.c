@@ -15,7 +15,7 @@
 
 /* The most passes of each kind. Zones drift for only a few, as one that grows has to be swept again; they are then
  * held. */
-enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 6 };
+enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 10 };
 /* Further sliding passes are paid from the island's last resort. */
 enum { ASSURED_SLIDING_PASSES = 2 };
 

@@ -1,11 +1,12 @@
 #include "step/coarse/slide.h"
 
+#include "geometry/half_spaces.h"
 #include "step/ccd/restraint.h"
 #include "step/coarse/hit_sweep.h"
 #include "step/collide/manifold.h"
 #include "step/move.h"
 
-enum { WEIGHED_ROUNDS = 8, EVEN_ROUNDS = 32, PROJECTION_WORK = 1, CONTACTS_PER_WORK = 8, PLANE_WORK = 40 };
+enum { MOST_PLANES = 32, WEIGHED_ROUNDS = 6, EVEN_ROUNDS = 16, PROJECTION_WORK = 1, PLANE_WORK = 40 };
 /* An obstacle that turns may come nearest before the end, so the plane is tried there and ever nearer to the hit. */
 enum { PLANE_TIMES = 4 };
 
@@ -27,8 +28,10 @@ static slide_plane plane_at(const sweep *moving, const hit *found, double level,
 static slide_plane strictest_plane(const sweep *moving, const hit *found) {
     transform a = chi_mover_at(&moving->a, found->time, moving->duration);
     transform b = chi_mover_at(&moving->b, found->time, moving->duration);
-    double level =
-        least(separation_along((solid){moving->a.shape, &a}, (solid){moving->b.shape, &b}, found->normal), 0);
+    double at_hit = separation_along((solid){moving->a.shape, &a}, (solid){moving->b.shape, &b}, found->normal);
+    double at_start = separation_along((solid){moving->a.shape, moving->a.start},
+                                       (solid){moving->b.shape, moving->b.start}, found->normal);
+    double level = least(most(at_hit, at_start), 0);
     double after = moving->duration - found->time;
     slide_plane strictest = plane_at(moving, found, level, moving->duration);
     for (int i = 1; i < PLANE_TIMES && moving->max_acceleration > 0; i++) {
@@ -83,15 +86,20 @@ static vec3 *velocity_of(const step_island *island, uint32_t assembly, bool path
     return path ? &island->step->moves[assembly].path.velocity : &island->state->roots[assembly].velocity;
 }
 
+static double plane_bound(const slide_plane *plane, bool path) {
+    if (path) {
+        return plane->least_speed + plane->lift_speed;
+    }
+    return plane->exact ? plane->least_speed : least(plane->least_speed, 0);
+}
+
 /* True if the plane was not nearly met. */
 static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, projection kind) {
     bool path = kind != ON_STATE;
     const uint32_t sides[2] = {mover_of(island, assembly), mover_of(island, plane->other)};
     const double shares[2] = {mobility(island, sides[0], kind), -mobility(island, sides[1], kind)};
     vec3 others = shares[1] != 0 ? *velocity_of(island, sides[1], path) : path_velocity(island, sides[1]);
-    double bound = path || plane->exact ? plane->least_speed : least(plane->least_speed, 0);
-    double lack =
-        bound + (path ? plane->lift_speed : 0) - dot(plane->normal, sub(*velocity_of(island, sides[0], path), others));
+    double lack = plane_bound(plane, path) - dot(plane->normal, sub(*velocity_of(island, sides[0], path), others));
     island->work += PROJECTION_WORK;
     if (lack <= 0.5 * plane->lift_speed || shares[0] == shares[1] || sides[0] == sides[1]) {
         return false;
@@ -106,43 +114,80 @@ static bool project(step_island *island, uint32_t assembly, const slide_plane *p
     return true;
 }
 
-/* What is known to touch need not be found by a sweep, as long as neither side turns. */
-static bool project_contacts(step_island *island, projection kind) {
+/* An assembly's planes: those of its hits, and, since what is known to touch need not be found by a sweep, those of its
+ * contacts in which neither side turns. */
+static uint32_t list_planes(const step_island *island, uint32_t assembly, slide_plane *planes, uint32_t room) {
     const chi_model *model = island->model;
     const assembly_restraint *restraints = island->step->restraints;
-    bool unsettled = false;
-    island->work += island->manifold_count / CONTACTS_PER_WORK;
-    EACH_IN_RANGE(i, 0, island->manifold_count) {
-        const manifold *contact = manifold_at(island, i);
-        uint32_t own = model->parts[contact->part].assembly;
-        if (restraints[own].level < RESTRAINT_SLIDING || !contact->active) {
-            continue;
-        }
-        uint32_t other = other_assembly(model, contact);
-        if (other == CHI_NONE ? model->bodies[model->colliders[contact->other].body].type == CHI_BODY_FIXED
-                              : other != own && restraints[other].level == RESTRAINT_SLIDING) {
-            double room = most(deepest(contact)->separation, 0) + SLIDE_CLEARANCE;
-            slide_plane plane = {deepest(contact)->normal, -room / island->move, true, SLIDE_CLEARANCE / island->move,
-                                 other};
-            unsettled |= project(island, own, &plane, kind);
+    const model_assembly *plan = &model->assemblies[assembly];
+    uint32_t count = 0;
+    for (; count < restraints[assembly].plane_count && count < PLANE_CAPACITY && count < room; count++) {
+        planes[count] = restraints[assembly].planes[count];
+    }
+    EACH_IN_RANGE(part, plan->parts.first, restraints[assembly].level == RESTRAINT_SLIDING ? plan->solid_count : 0) {
+        EACH_MANIFOLD(contact, island, part) {
+            uint32_t other = other_assembly(model, contact);
+            bool steady = other == CHI_NONE
+                              ? model->bodies[model->colliders[contact->other].body].type == CHI_BODY_FIXED
+                              : restraints[other].level == RESTRAINT_SLIDING;
+            if (contact->active && steady && count < room) {
+                double gap_left = most(deepest(contact)->separation, 0) + SLIDE_CLEARANCE;
+                planes[count++] = (slide_plane){deepest(contact)->normal, -gap_left / island->move, true,
+                                                SLIDE_CLEARANCE / island->move, other};
+            }
         }
     }
-    return unsettled;
+    return count;
 }
 
 /* True if the planes are still not met. */
 static bool project_all(step_island *island, projection kind, int rounds) {
     bool unsettled = true;
     for (int round = 0; round < rounds && unsettled; round++) {
-        unsettled = project_contacts(island, kind);
+        unsettled = false;
         EACH_MEMBER(assembly, island) {
-            const assembly_restraint *own = &island->step->restraints[assembly];
-            EACH_IN_RANGE(i, 0, own->plane_count < PLANE_CAPACITY ? own->plane_count : PLANE_CAPACITY) {
-                unsettled |= project(island, assembly, &own->planes[i], kind);
+            slide_plane planes[MOST_PLANES];
+            EACH_IN_RANGE(i, 0, list_planes(island, assembly, planes, MOST_PLANES)) {
+                unsettled |= project(island, assembly, &planes[i], kind);
             }
         }
     }
     return unsettled;
+}
+
+/* Projections creep along a narrow wedge. So what cannot give way is met exactly, whatever that leaves of the other
+ * planes. */
+static void meet_obstacles(step_island *island, uint32_t zone, bool path) {
+    assembly_restraint *restraints = island->step->restraints;
+    half_space spaces[MOST_PLANES];
+    uint32_t count = 0;
+    for (uint32_t assembly = zone; assembly != CHI_NONE; assembly = restraints[assembly].next_in_zone) {
+        slide_plane planes[MOST_PLANES];
+        EACH_IN_RANGE(i, 0, list_planes(island, assembly, planes, MOST_PLANES - count)) {
+            uint32_t other = mover_of(island, planes[i].other);
+            if (mobility(island, other, ON_STATE) == 0) {
+                double offset = plane_bound(&planes[i], path) + dot(planes[i].normal, path_velocity(island, other));
+                spaces[count++] = (half_space){planes[i].normal, offset};
+            }
+        }
+    }
+    island->work += (uint64_t)PROJECTION_WORK * count;
+    vec3 *velocity = velocity_of(island, zone, path);
+    vec3 before = *velocity;
+    (void)chi_nearest_in_half_spaces(spaces, count, velocity);
+    restraints[zone].changed |= path && !vec3_is_zero(sub(*velocity, before));
+}
+
+static void finish_zone(step_island *island, uint32_t zone) {
+    assembly_restraint *restraints = island->step->restraints;
+    meet_obstacles(island, zone, false);
+    meet_obstacles(island, zone, true);
+    for (uint32_t member = restraints[zone].next_in_zone; member != CHI_NONE;
+         member = restraints[member].next_in_zone) {
+        *velocity_of(island, member, false) = *velocity_of(island, zone, false);
+        *velocity_of(island, member, true) = *velocity_of(island, zone, true);
+        restraints[member].changed |= restraints[zone].changed;
+    }
 }
 
 void chi_slide(step_island *island) {
@@ -151,11 +196,8 @@ void chi_slide(step_island *island) {
         (void)project_all(island, ON_PATHS_EVENLY, EVEN_ROUNDS);
     }
     EACH_MEMBER(assembly, island) {
-        uint32_t zone = mover_of(island, assembly);
-        if (zone != assembly && island->step->restraints[zone].level == RESTRAINT_SLIDING) {
-            *velocity_of(island, assembly, false) = *velocity_of(island, zone, false);
-            *velocity_of(island, assembly, true) = *velocity_of(island, zone, true);
-            island->step->restraints[assembly].changed |= island->step->restraints[zone].changed;
+        if (mover_of(island, assembly) == assembly && mobility(island, assembly, ON_STATE) != 0) {
+            finish_zone(island, assembly);
         }
     }
 }

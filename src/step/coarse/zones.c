@@ -137,6 +137,11 @@ void chi_share_momentum(step_island *island) {
         assembly_restraint *own = &restraints[assembly];
         assembly_restraint *zone = &restraints[zone_of(restraints, assembly)];
         own->mass = 0;
+        own->next_in_zone = CHI_NONE;
+        if (zone != own && own->level == RESTRAINT_SLIDING) {
+            own->next_in_zone = zone->next_in_zone;
+            zone->next_in_zone = assembly;
+        }
         own->momentum = own->path_momentum = ZERO;
         if (own->level <= RESTRAINT_SLIDING) {
             double mass = island->model->assemblies[assembly].mass;
