@@ -26,8 +26,7 @@ enum { MOST_SHARING_PARTS = 12 };
  * what it takes to pose them and probe the mesh. */
 enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 120, FULLY_RATIONED_PARTS = 24, PART_RATION = 12 };
 enum { ASSEMBLY_RESERVE = 400, ISLAND_LAST_RESORT = 1000 };
-/* The passes that unspent work has to last for, when it is added to rations. */
-enum { RELIEF_PASSES = 3 };
+
 /* About ten steps of Newton's method for a body in a stack, and three for a link of a beam. */
 enum { ASSEMBLY_OVERDRAFT = 1000, LINK_OVERDRAFT = 450 };
 
@@ -59,10 +58,10 @@ static inline uint64_t substep_budget(const chi_model *model, uint64_t own, uint
     return (own * unit + SPARE_BUDGET * shares * unit / all_shares) / model->settings.substeps;
 }
 
-/* Of the whole substep's. An eighth is always kept, as the islands together may have overrun it. */
+/* Of twice the whole substep's budget, which is what the islands may come to with their last resorts. */
 static inline uint64_t unspent_budget(const step_context *step, uint64_t spent) {
-    uint64_t budget = substep_budget(step->model, step->own_budget, 1, 1);
-    return spent < budget - budget / 8 ? budget - spent : budget / 8;
+    uint64_t most_work = 2 * substep_budget(step->model, step->own_budget, 1, 1);
+    return spent < most_work ? most_work - spent : 0;
 }
 
 /* For one substep. An island that runs again has what is left of its allowance, and a new reserve. */
@@ -75,11 +74,13 @@ static inline void grant_work(step_island *island) {
         shares += spare_shares(plan);
         island->overdraft += ASSEMBLY_OVERDRAFT + (uint64_t)LINK_OVERDRAFT * (plan->depth + 1);
     }
-    island->allowance = substep_budget(island->model, own, shares, island->step->spare_shares);
-    uint64_t limit = island->allowance + island->allowance / 2 + ISLAND_LAST_RESORT;
-    uint64_t begun = island->work > island->allowance ? island->work : island->allowance;
-    island->last_resort = (limit > begun ? limit - begun : 0) + island->step->extra_ration * island->member_count;
-    island->reserve_end = begun + (uint64_t)ASSEMBLY_RESERVE * island->member_count;
+    uint64_t share = substep_budget(island->model, own, shares, island->step->spare_shares) +
+                     island->step->relief * island->member_count;
+    island->allowance = share + (island->step->relief ? island->work : 0);
+    uint64_t overrun = island->work > island->allowance ? island->work - island->allowance : 0;
+    uint64_t last_resort = share + ISLAND_LAST_RESORT;
+    island->last_resort = last_resort > overrun ? last_resort - overrun : 0;
+    island->reserve_end = island->allowance + overrun + (uint64_t)ASSEMBLY_RESERVE * island->member_count;
 }
 
 static inline uint64_t work_left(const step_island *island) {
@@ -104,8 +105,8 @@ static inline void draw_last_resort(step_island *island, uint64_t work) {
 
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {
     uint64_t parts = island->model->assemblies[assembly].parts.count;
-    return island->step->extra_ration + ASSEMBLY_RATION +
-           FULL_PART_RATION * (parts < FULLY_RATIONED_PARTS ? parts : FULLY_RATIONED_PARTS) + PART_RATION * parts;
+    return ASSEMBLY_RATION + FULL_PART_RATION * (parts < FULLY_RATIONED_PARTS ? parts : FULLY_RATIONED_PARTS) +
+           PART_RATION * parts;
 }
 
 /* A pass begins on an assembly's obstacles. It may use what the island has left, and never less than the ration. */

@@ -55,7 +55,7 @@ typedef struct step_context {
     uint32_t substep;
     bool undisturbed;                  /* nothing has been moved, enabled or restored since the last step */
     uint64_t own_budget, spare_shares; /* of the assemblies that move: see budget.h */
-    uint64_t extra_ration;             /* for the islands that run again with what the others have left */
+    uint64_t relief;                   /* for each member of an island that runs again with what the others have left */
     uint32_t awake_count, asleep_count;
     uint32_t *awake; /* the assemblies that are enabled and not asleep, in order */
 

@@ -71,11 +71,11 @@ static void begin_frame(step_context *step, step_island *between) {
 static void run_substep(step_context *step, step_counts *sum) {
     chi_form_islands(step);
     VALIDATE(chi_audit_islands, step);
-    step->extra_ration = 0;
+    step->relief = 0;
     uint32_t runs = 0;
     do {
         chi_run_islands(step);
-    } while (chi_merge_strays(step, ++runs) || (!step->extra_ration && chi_relieve_islands(step)));
+    } while (chi_merge_strays(step, ++runs) || (!step->relief && chi_relieve_islands(step)));
     EACH_AWAKE(assembly, step) {
         const model_assembly *plan = &step->model->assemblies[assembly];
         if (step->envelopes[assembly].leader == assembly) {

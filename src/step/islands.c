@@ -299,10 +299,10 @@ bool chi_relieve_islands(step_context *step) {
         members += relieved;
         again += relieved ? space->counts.work : 0;
     }
-    if (!members || again + members * RELIEF_PASSES * ASSEMBLY_RATION > unspent) {
+    if (!members || again > unspent / 2) {
         return false;
     }
-    step->extra_ration = (unspent - again) / (members * RELIEF_PASSES);
+    step->relief = unspent / (2 * members) + 1;
     EACH_AWAKE(assembly, step) {
         envelope *space = &step->envelopes[assembly];
         space->due = space->leader == assembly && can_be_relieved(space, unspent);

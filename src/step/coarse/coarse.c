@@ -13,12 +13,8 @@
 #include "step/solver/group.h"
 #include "step/solver/solve.h"
 
-/* The most passes of each kind. Zones drift for only a few, as one that grows has to be swept again; they are then
- * held. */
-enum { SOLVING_PASSES = 12, SLIDING_PASSES = 24, DRIFTING_PASSES = 10 };
-/* Further sliding passes are paid from the island's last resort. */
-enum { ASSURED_SLIDING_PASSES = 2 };
-
+/* The most passes of each kind, and the least of those that restrain. */
+enum { SOLVING_PASSES = 12, SLIDING_PASSES = 12, DRIFTING_PASSES = 32, ASSURED_PASSES = 3 };
 /* The hits that an assembly slides along before it stops turning. After as many again, so does what it hits, and
  * at the next the two slide as one zone. */
 enum { TURNING_HITS = 2 };
@@ -131,7 +127,10 @@ static bool slide_along(step_island *island, const hit *found, uint32_t a, uint3
         chi_weld(island, found, true);
         return true;
     }
-    chi_add_slide_plane(island, bearer, found);
+    if (!chi_add_slide_plane(island, bearer, found)) {
+        chi_stop_turning(island, bearer);
+        chi_stop_turning(island, other == CHI_NONE ? bearer : other);
+    }
     return true;
 }
 
@@ -148,7 +147,7 @@ static void answer_hit(step_island *island, uint32_t assembly, remedy kind) {
     chi_stop_turning(island, assembly);
     chi_stop_turning(island, other == CHI_NONE ? assembly : other);
     if (kind == REMEDY_DRIFT && other == CHI_NONE && is_settled(found) && inertia_of(island, assembly) < HUGE_VALUE) {
-        chi_add_slide_plane(island, assembly, found);
+        (void)chi_add_slide_plane(island, assembly, found);
     } else if (!retry) {
         chi_weld(island, found, kind != REMEDY_HOLD);
     }
@@ -174,6 +173,18 @@ static bool restrain_hits(step_island *island, remedy kind) {
     return sweep_changes(island);
 }
 
+/* Passes beyond the assured ones are paid from the last resort, down to `kept` of it. */
+static bool restrain_while_affordable(step_island *island, remedy kind, uint32_t most_passes, uint64_t kept) {
+    bool hits = true;
+    for (uint32_t pass = 0; hits && pass < most_passes && (pass < ASSURED_PASSES || island->last_resort > kept);
+         pass++) {
+        uint64_t work_before = island->work;
+        hits = restrain_hits(island, kind);
+        draw_last_resort(island, pass < ASSURED_PASSES ? 0 : island->work - work_before);
+    }
+    return hits;
+}
+
 void chi_find_coarse_move(step_island *island) {
     uint64_t work_before = island->work;
     EACH_MEMBER(assembly, island) { open_restraint(island, assembly); }
@@ -186,13 +197,9 @@ void chi_find_coarse_move(step_island *island) {
         }
         hits = sweep_changes(island);
     }
-    for (uint32_t pass = 0; hits && pass < SLIDING_PASSES && (pass < ASSURED_SLIDING_PASSES || island->last_resort);
-         pass++) {
-        work_before = island->work;
-        hits = restrain_hits(island, REMEDY_SLIDE);
-        draw_last_resort(island, pass < ASSURED_SLIDING_PASSES ? 0 : island->work - work_before);
-    }
-    for (uint32_t pass = 0; hits; pass++) {
-        hits = restrain_hits(island, pass < DRIFTING_PASSES ? REMEDY_DRIFT : REMEDY_HOLD);
+    hits = hits && restrain_while_affordable(island, REMEDY_SLIDE, SLIDING_PASSES, island->last_resort / 4 * 3);
+    hits = hits && restrain_while_affordable(island, REMEDY_DRIFT, DRIFTING_PASSES, 0);
+    while (hits) {
+        hits = restrain_hits(island, REMEDY_HOLD);
     }
 }

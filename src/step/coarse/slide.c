@@ -46,7 +46,7 @@ static vec3 path_velocity(const step_island *island, uint32_t assembly) {
     return assembly == CHI_NONE ? ZERO : island->step->moves[assembly].path.velocity;
 }
 
-void chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
+bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
     assembly_restraint *own = &island->step->restraints[assembly];
 
     island->work += PLANE_WORK;
@@ -56,11 +56,15 @@ void chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *foun
     slide_plane plane = strictest_plane(&again.moving, found);
     plane.other = other_side(island->model, found, first);
     plane.least_speed += dot(plane.normal, sub(path_velocity(island, first), path_velocity(island, plane.other)));
+    if (!plane.exact && plane.least_speed > PUSH_SPEED && own->level < RESTRAINT_SLIDING) {
+        return false;
+    }
     if (first != assembly) {
         plane.normal = neg(plane.normal);
         plane.other = first;
     }
     own->planes[own->plane_count++ % PLANE_CAPACITY] = plane;
+    return true;
 }
 
 /* Between a heavy body and a wall, a light one passes on so little that projections would never settle. What is left of

@@ -11,8 +11,9 @@
 
 #include "step/collide/hit.h"
 
-/* Adds the plane of a settled hit to one of its assemblies, whose ends are posed. The oldest plane gives way. */
-void chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found);
+/* Adds the plane of a settled hit to one of its assemblies, whose ends are posed. The oldest plane gives way.
+ * False if one that still turns would have to be flung clear: it is then better stopped. */
+bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found);
 
 /* Marks each assembly whose path it has changed. */
 void chi_slide(step_island *island);

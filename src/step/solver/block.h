@@ -95,6 +95,6 @@ DECLARE_KERNEL(void, chi_assemble_block, const row_wrenches *rows, block *result
 DECLARE_KERNEL(solve_result, chi_solve_velocities, const problem *task);
 
 /* After that solve: the pushing rows alone, from no impulses. It leaves the excesses as they were. */
-DECLARE_KERNEL(solve_result, chi_solve_push, const problem *task);
+DECLARE_KERNEL(solve_result, chi_solve_push, const problem *task, bool prepared);
 
 #endif

@@ -207,14 +207,18 @@ static inline void clear_change(const problem *task) {
     memset(task->change, 0, (task->freedom_count + LANE_COUNT - 1) / LANE_COUNT * sizeof(octet));
 }
 
+ALWAYS_INLINE void prepare_block(block *rows) {
+    prepare_friction(rows);
+    set_pushing(rows, lanes_below(lanes_zero(), lanes_load(&rows->impulse)) & PUSHING_LANES);
+    rows->light_response = rows->point_count ? LIGHT_ROW * rows->response[0].at[0] : 1e20F;
+}
+
 solve_result KERNEL(chi_solve_velocities)(const problem *task) {
     clear_change(task);
     for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
-        prepare_friction(rows);
+        prepare_block(rows);
         rows->settled = false;
         lanes impulse = lanes_load(&rows->impulse);
-        set_pushing(rows, lanes_below(lanes_zero(), impulse) & PUSHING_LANES);
-        rows->light_response = rows->point_count ? LIGHT_ROW * rows->response[0].at[0] : 1e20F;
         if (!is_zero(impulse)) {
             apply(rows, impulse, task->change);
         }
@@ -228,9 +232,12 @@ solve_result KERNEL(chi_solve_velocities)(const problem *task) {
     return result;
 }
 
-solve_result KERNEL(chi_solve_push)(const problem *task) {
+solve_result KERNEL(chi_solve_push)(const problem *task, bool prepared) {
     clear_change(task);
     for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+        if (!prepared) {
+            prepare_block(rows);
+        }
         lanes_store(&rows->impulse, lanes_zero());
         rows->settled = false;
     }

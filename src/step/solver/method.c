@@ -54,7 +54,7 @@ static solve_result iterate(const row_set *set, solve_goal goal, solution *found
     uint64_t affordable = ASSURED_ITERATIONS + reserve_left(island) / (2 * pass);
     problem task = found->task;
     task.most_iterations = affordable < task.most_iterations ? (uint32_t)affordable : task.most_iterations;
-    solve_result result = goal == GOAL_PUSH ? CALL_KERNEL(island->model->avx2, chi_solve_push, &task)
+    solve_result result = goal == GOAL_PUSH ? CALL_KERNEL(island->model->avx2, chi_solve_push, &task, !found->at_once)
                                             : CALL_KERNEL(island->model->avx2, chi_solve_velocities, &task);
     island->counts.iterations += result.iterations;
     island->work += (result.iterations + 1) * pass;
