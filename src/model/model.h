@@ -106,6 +106,7 @@ typedef struct model_part {
     bool twin;        /* it is turned as the part before it is, and has a box of that size */
     convex shape;
     double arm; /* m: its furthest point from the carrier's origin */
+    double wobble; /* m: the circle that its outline goes round, if it is a round part of a wheel; else huge */
 } model_part;
 
 typedef struct model_collider {

@@ -10,8 +10,6 @@
 #define WOBBLE_STEP 0.015 /* ...the axis of a top or of a disc on its rim */
 #define NUTATION_STEP 0.5 /* ...that axis round its momentum, or the contact's impulses would resonate with it */
 #define ROLLING_STEP 0.25 /* ...a ball that rolls on a slope, which may be a curve */
-/* m: a wheel with this runout has corners. One with less takes longer steps, in proportion. */
-#define FULL_RUNOUT 1e-3
 /* In gravities over its radius: the most that its weight accelerates an axis. What wobbles harder is only tumbling. */
 #define MOST_WOBBLE 8.0
 /* A top that hardly wobbles has no nutation to follow, so that takes at most this many times the steps. */
@@ -41,7 +39,7 @@ static const contact_state *stored_contacts(const step_island *island, uint32_t 
 static double rim_rate(const step_island *island, range links) {
     double fastest = 0;
     EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
-        double share = least(island->model->links[i].runout / FULL_RUNOUT, 1);
+        double share = square(corner_share(&island->model->links[i]));
         fastest = most(fastest, fabs(island->state->hinges[i].speed) * share);
     }
     return least(fastest / RIM_STEP, MOST_RIM_RATE);

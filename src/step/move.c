@@ -35,8 +35,11 @@ static double fastest_link(const step_island *island, uint32_t assembly) {
         if (!link->round) {
             motions[i].angular = add_scaled(motions[link->parent].angular, hinge_axis(island, assembly, link),
                                             island->state->hinges[links.first + i].speed);
-            double *kind = link->rotor && !moves[i].touched ? &fastest_rotor : &fastest;
-            *kind = most(*kind, norm_squared(motions[i].angular));
+            double squared = norm_squared(motions[i].angular);
+            fastest_rotor = most(fastest_rotor, link->rotor ? squared : 0);
+            if (!link->rotor || moves[i].touched) {
+                fastest = most(fastest, link->rotor && link->runout > 0 ? square(corner_share(link)) * squared : squared);
+            }
         }
     }
     double free_share = MOVE_ROTATION / FREE_ROTATION;
@@ -116,6 +119,18 @@ static void bound_link(step_island *island, uint32_t assembly, uint32_t index) {
     link->max_acceleration = point_acceleration(parent, norm(plan->anchor));
 }
 
+/* A wheel that is a little off its axle is carried by its parent, and wobbles there. */
+static void bound_wobble(const step_island *island, uint32_t index, const link_move *links) {
+    const model_part *part = &island->model->parts[index];
+    const model_link *wheel = &island->model->links[island->model->assemblies[part->assembly].links.first + part->link];
+    const link_move *parent = &links[wheel->parent];
+    part_move *move = &island->step->part_moves[index];
+    double arm = norm(wheel->anchor) + part->arm;
+    double rate = fabs(links[part->link].rate);
+    move->max_acceleration = point_acceleration(parent, arm) + part->wobble * rate * (rate + 2 * parent->max_spin);
+    move->max_speed = parent->max_speed + parent->max_spin * arm + part->wobble * rate;
+}
+
 void chi_bound_move(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     step_context *step = island->step;
@@ -136,6 +151,9 @@ void chi_bound_move(step_island *island, uint32_t assembly) {
         const link_move *carrier = &links[part->carrier];
         step->part_moves[i].max_acceleration = point_acceleration(carrier, part->arm);
         step->part_moves[i].max_speed = carrier->max_speed + carrier->max_spin * part->arm;
+        if (part->wobble < part->arm) {
+            bound_wobble(island, i, links);
+        }
     }
 }
 

@@ -73,6 +73,9 @@ double chi_acceleration_seen_from(const step_island *island, uint32_t part, cons
 /* Whether a hinged link moves its tree's mass about as it turns. */
 static inline bool swings(const model_link *link) { return !link->balanced && !link->rotor; }
 
+/* From 0 for a round wheel to 1 for one with corners. */
+static inline double corner_share(const model_link *link) { return least(link->runout / FULL_RUNOUT, 1); }
+
 /* Whether turning changes the spin of an assembly that is constant. */
 static inline bool tumbles(const model_assembly *plan) {
     return plan->base == CHI_NONE && plan->symmetry != SYMMETRY_SPHERICAL;

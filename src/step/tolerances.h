@@ -27,6 +27,8 @@
 #define MOVE_ROTATION 0.25
 /* rad: the same for a rotor, or a tree on a base, that touches nothing, and so has only to be swept. */
 #define FREE_ROTATION 1.0
+/* m: a wheel whose rim rises and falls by this much has corners. A smoother one turns further in a step. */
+#define FULL_RUNOUT 1e-3
 
 /* In allowed linear errors: a face this near is solved, as a body falls nearly as far in one substep. */
 #define FACE_TOUCH_ERRORS 5.0

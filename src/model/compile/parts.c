@@ -10,7 +10,7 @@
 /* Of its tree's mass: a lighter rotor hardly rocks the rest as it turns. */
 #define ROTOR_SHARE 0.2
 /* In allowed linear errors: a wheel that is no further off its axle is put on it, as no contact could tell. */
-#define CENTRING_ERRORS 0.5
+#define CENTRING_ERRORS 1.0
 /* Relative: the same for its mass, if the wheel is small. */
 #define MOST_CENTRING 0.01
 
@@ -94,7 +94,7 @@ static void classify_hinged_link(const compilation *work, model_assembly *assemb
     double tolerance =
         wheel ? clamp(CENTRING_ERRORS * work->model->settings.linear_error / link->radius, SYMMETRIC, MOST_CENTRING)
               : SYMMETRIC;
-    link->balanced = leaf && !link->limited && is_balanced(link, link->axis, tolerance);
+    link->balanced = leaf && !link->limited && is_balanced(link, link->axis, wheel ? 2 * tolerance : tolerance);
     link->rotor = leaf && is_centred(link, link->axis, WHEEL_LIKE) && link->mass <= ROTOR_SHARE * assembly->mass;
     link->round = link->balanced && is_round(work, link, link->axis, tolerance);
     link->runout = wheel && !link->round ? measure_runout(work, link) : 0;
@@ -185,6 +185,15 @@ static transform on_axle(transform local, const model_link *link, const convex *
     return (transform){local.axes, add(local.origin, link->anchor)};
 }
 
+/* A round shape's own spin moves no outline. Without it, what its tilt leaves of a turn is at most three times that. */
+static double measure_wobble(const model_part *part, vec3 axis) {
+    chi_shape_type type = part->shape.type;
+    double tilt = type == CHI_SHAPE_SPHERE ? 0 : norm(cross(part->local.axes.y, axis));
+    bool round = type == CHI_SHAPE_SPHERE || type == CHI_SHAPE_CAPSULE || type == CHI_SHAPE_CYLINDER;
+    return round && tilt <= MOST_CENTRING ? norm(reject(part->local.origin, axis)) + 3 * tilt * part->shape.circumradius
+                                          : HUGE_VALUE;
+}
+
 static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t collider) {
     chi_model *model = work->model;
     model_assembly *assembly = &model->assemblies[index];
@@ -192,7 +201,7 @@ static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t 
     const builder_collider *source = &work->builder->colliders.items[collider];
     model->colliders[collider].part = model->part_count;
     model_part *part = &model->parts[model->part_count++];
-    *part = (model_part){collider, index, link, link, in_link(work, collider), false, false, source->shape, 0};
+    *part = (model_part){collider, index, link, link, in_link(work, collider), false, false, source->shape, 0, 0};
     if (links[link].round) {
         part->carrier = links[link].parent;
         part->local = on_axle(part->local, &links[link], source->def.mass_only ? NULL : &part->shape);
@@ -201,6 +210,7 @@ static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t 
     part->aligned = vec3_is_zero(sub(axes->x, (vec3){1, 0, 0})) && vec3_is_zero(sub(axes->y, (vec3){0, 1, 0}));
     part->twin = model->part_count > assembly->parts.first + 1 && are_twins(part - 1, part);
     part->arm = norm(part->local.origin) + part->shape.circumradius;
+    part->wobble = links[part->carrier].runout > 0 ? measure_wobble(part, links[link].axis) : HUGE_VALUE;
     assembly->susceptible |= source->def.material.susceptibility > 0;
     if (!source->def.mass_only) {
         bounds covered = part_range(links, part);
