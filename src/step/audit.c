@@ -2,6 +2,7 @@
 
 #include "model/motion.h"
 #include "model/pairing.h"
+#include "step/ccd/movers.h"
 #include "step/collide/hit.h"
 #include "step/collide/manifold.h"
 #include "step/islands.h"
@@ -112,6 +113,14 @@ const char *chi_audit_solution(const step_island *island) {
     return chi_audit_state(island);
 }
 
+static bool keeps_near_chord(const step_island *island, uint32_t part) {
+    step_island uncharged = *island;
+    part_context context = {&uncharged, part};
+    mover moving = chi_sweep_of_parts(&context, &context).a;
+    vec3 middle = chi_mover_at(&moving, 0.5 * island->move, island->move).origin;
+    return norm(sub(middle, lerp(moving.start->origin, moving.end->origin, 0.5))) <= part_sag(island, part) + SLACK;
+}
+
 const char *chi_audit_moves(const step_island *island) {
     REQUIRE(island->move > 0 && island->move <= island->left, "a move fits in what is left of the substep");
     EACH_MEMBER(assembly, island) {
@@ -120,6 +129,7 @@ const char *chi_audit_moves(const step_island *island) {
             const bounds *swept = &island->step->part_moves[part].swept;
             const bounds *ends = island->step->part_poses[part].box;
             REQUIRE(holds(swept, &ends[0]) && holds(swept, &ends[1]), "a swept box holds both ends of the move");
+            REQUIRE(keeps_near_chord(island, part), "a part's path bends no more than its bound");
             REQUIRE(holds(&island->step->moves[assembly].swept, swept), "an assembly's swept box holds its parts'");
         }
     }

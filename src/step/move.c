@@ -38,7 +38,8 @@ static double fastest_link(const step_island *island, uint32_t assembly) {
             double squared = norm_squared(motions[i].angular);
             fastest_rotor = most(fastest_rotor, link->rotor ? squared : 0);
             if (!link->rotor || moves[i].touched) {
-                fastest = most(fastest, link->rotor && link->runout > 0 ? square(corner_share(link)) * squared : squared);
+                fastest =
+                    most(fastest, link->rotor && link->runout > 0 ? square(corner_share(link)) * squared : squared);
             }
         }
     }
@@ -81,14 +82,15 @@ void chi_plan_move(step_island *island, uint32_t assembly) {
         links[i].rate = island->state->hinges[i].speed + (plan->constant ? links[i].push : 0);
     }
     move->centred = false;
-    move->flown = may_fly(island, assembly);
+    /* The wheels of a car that is on the ground, and not its inertia, decide where it turns. */
+    move->flown = may_fly(island, assembly) && (move->falling || !plan->constant || plan->links.count == 1);
     if (!plan->constant) {
         chi_plan_swing(island, assembly);
         EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
             links[i].rate += links[i].push;
             links[i].planned_rate = links[i].rate;
         }
-    } else if (tumbles(plan)) {
+    } else if (tumbles(plan) && (move->flown || plan->symmetry == SYMMETRY_AXIAL)) {
         chi_plan_spin(island, assembly);
     }
     move->path.velocity = add(move->path.velocity, move->push.linear);

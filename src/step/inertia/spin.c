@@ -80,7 +80,7 @@ void chi_plan_spin(step_island *island, uint32_t assembly) {
     assembly_move *move = &island->step->moves[assembly];
     if (island->model->assemblies[assembly].symmetry == SYMMETRY_AXIAL) {
         plan_round_body(island, assembly);
-    } else if (move->flown) {
+    } else {
         const mat3 *axes = &link_frame(island, assembly, 0)->axes;
         double time = turning_time(island, move->path.spin);
         move->change.angular = euler_step(island, assembly, mat3_unapply(axes, move->path.spin), time);

@@ -7,7 +7,8 @@
 
 #include "step/context.h"
 
-/* Reads the state. Sets the path's spin, and its twist, to those that end where free motion does. */
+/* Reads the state. Sets the path's spin, and its twist, to those that end where free motion does. Unless the body
+ * is round, the move has to be `flown`. */
 void chi_plan_spin(step_island *island, uint32_t assembly);
 
 /* Gives the state the spins that it has after `time` along the path. The poses have been turned over to that moment. */
