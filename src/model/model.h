@@ -56,9 +56,9 @@ typedef struct model_link {
     link_lump lump;
     double axial_inertia; /* if it is balanced */
     double runout;        /* m: how much a wheel's rim rises and falls as it turns; 0 if it is round, or no wheel */
-    bool rotor;    /* a light leaf whose centre of mass is on its axis */
-    bool balanced; /* a leaf whose mass is symmetric about its hinge: its angle changes no inertia */
-    bool round;    /* balanced, and so are its colliders: its angle changes no outline either */
+    bool rotor;           /* a light leaf whose centre of mass is on its axis */
+    bool balanced;        /* a leaf whose mass is symmetric about its hinge: its angle changes no inertia */
+    bool round;           /* balanced, and so are its colliders: its angle changes no outline either */
     bool limited;
     double lower, upper;
 } model_link;
@@ -85,14 +85,15 @@ typedef struct model_assembly {
     range events;
     double mass;
     bool constant;     /* every hinged link is balanced and on the root, so the factors never change */
+    bool swinging;     /* some link is neither balanced nor a rotor, so the centre of mass moves in the root */
     bool one_outline;  /* the root is free and every hinged link is round, so the root's pose places all parts */
     mat3 spin_inertia; /* if constant: the root's, with its hinges running free */
     root_factor factor;
     symmetry symmetry;
     vec3 symmetry_axis;
     double axial_ratio; /* the inertia about that axis, over the one across it */
-    bounds box;              /* in the root's frame, at any hinge angles */
-    double radius;           /* of that, about the root's origin */
+    bounds box;         /* in the root's frame, at any hinge angles */
+    double radius;      /* of that, about the root's origin */
     bool susceptible, reports_loads;
 } model_assembly;
 
@@ -105,7 +106,7 @@ typedef struct model_part {
     bool aligned;     /* that does not turn it */
     bool twin;        /* it is turned as the part before it is, and has a box of that size */
     convex shape;
-    double arm; /* m: its furthest point from the carrier's origin */
+    double arm;    /* m: its furthest point from the carrier's origin */
     double wobble; /* m: the circle that its outline goes round, if it is a round part of a wheel; else huge */
 } model_part;
 
@@ -185,6 +186,9 @@ struct chi_model {
 
 /* The length of a state's `held`. */
 static inline uint32_t held_count(const chi_model *model) { return model->reports_loads ? model->link_count : 0; }
+
+/* Whether a hinged link moves its tree's mass about as it turns. */
+static inline bool swings(const model_link *link) { return !link->balanced && !link->rotor; }
 
 /* No contact could tell the two apart. */
 static inline bool feel_alike(const chi_material *a, const chi_material *b) {

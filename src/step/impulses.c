@@ -2,7 +2,6 @@
 
 #include "model/limits.h"
 #include "step/inertia/swing.h"
-#include "step/move.h"
 #include "step/poses.h"
 
 /* Of a cap: what is held to it stays within it after rounding. */

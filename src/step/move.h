@@ -70,9 +70,6 @@ void chi_predict_poses(step_island *island, uint32_t assembly, double time);
 /* m/s^2: a part's `max_acceleration`, as seen from a frame that turns. */
 double chi_acceleration_seen_from(const step_island *island, uint32_t part, const root_state *frame);
 
-/* Whether a hinged link moves its tree's mass about as it turns. */
-static inline bool swings(const model_link *link) { return !link->balanced && !link->rotor; }
-
 /* From 0 for a round wheel to 1 for one with corners. */
 static inline double corner_share(const model_link *link) { return least(link->runout / FULL_RUNOUT, 1); }
 

@@ -99,6 +99,7 @@ static void classify_hinged_link(const compilation *work, model_assembly *assemb
     link->round = link->balanced && is_round(work, link, link->axis, tolerance);
     link->runout = wheel && !link->round ? measure_runout(work, link) : 0;
     assembly->constant &= link->balanced;
+    assembly->swinging |= swings(link);
     assembly->one_outline &= link->round;
     if (link->balanced) {
         link->inertia = symmetric_inertia(&link->inertia, link->axis);
@@ -133,8 +134,9 @@ static void classify_lone_body(const compilation *work, model_assembly *assembly
     vec3 axis = in_link(work, work->colliders.first[link->body]).axes.y;
     if (is_balanced(link, axis, SYMMETRIC) && is_round(work, link, axis, SYMMETRIC)) {
         vec3 across = perpendicular(axis);
-        assembly->symmetry =
-            is_balanced(link, across, SYMMETRIC) && is_round(work, link, across, SYMMETRIC) ? SYMMETRY_SPHERICAL : SYMMETRY_AXIAL;
+        assembly->symmetry = is_balanced(link, across, SYMMETRIC) && is_round(work, link, across, SYMMETRIC)
+                                 ? SYMMETRY_SPHERICAL
+                                 : SYMMETRY_AXIAL;
         assembly->symmetry_axis = axis;
         double along = dot(axis, mat3_apply(&link->inertia, axis));
         assembly->axial_ratio = 2 * along / (mat3_trace(&link->inertia) - along);

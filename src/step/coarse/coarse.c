@@ -99,6 +99,10 @@ static double inertia_of(const step_island *island, uint32_t assembly) {
 static void let_slide(step_island *island, uint32_t assembly) {
     if (inertia_of(island, assembly) < HUGE_VALUE && island->step->restraints[assembly].level == RESTRAINT_NONE) {
         island->step->restraints[assembly].level = RESTRAINT_DEFLECTED;
+        /* Sliding changes the root's velocity as if it were that of the whole mass. */
+        if (island->model->assemblies[assembly].swinging) {
+            chi_stop_turning(island, assembly);
+        }
     }
 }
 

@@ -16,8 +16,9 @@ typedef struct placement {
 
 /* What a motor or a limit does to a hinge: it keeps it at `rate`, with a torque from `low` to `high`. */
 typedef struct hinge_hold {
-    bool bounded; /* if not, `torque` is all that it does */
+    bool bounded; /* if not, it does nothing */
     bool driven;  /* by a motor or a weld, which last for the whole flight */
+    bool limited; /* by a limit */
     bool holding;
     double rate, low, high;
     double torque; /* while it is not holding */
