@@ -77,8 +77,9 @@ typedef struct model_assembly {
     uint32_t base; /* a body, or CHI_NONE if the root is free */
     uint32_t tree;
     range links;
-    uint32_t depth; /* the most hinges above any of them */
-    range parts;    /* in the model's parts; those that collide come first */
+    uint32_t depth;        /* the most hinges above any of them */
+    uint32_t most_corners; /* of any of its hulls */
+    range parts;           /* in the model's parts; those that collide come first */
     uint32_t solid_count, sensor_count;
     range contacts; /* its slots in the state */
     range overlaps;

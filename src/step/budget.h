@@ -25,6 +25,7 @@ enum { MOST_SHARING_PARTS = 12 };
 /* In units of work. A car's ration is what it needs among about 100 triangles; parts past the first few dozen get only
  * what it takes to pose them and probe the mesh. */
 enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 120, FULLY_RATIONED_PARTS = 24, PART_RATION = 12 };
+enum { CORNER_RATION = 25, RATIONED_CORNERS = 24 };
 enum { ASSEMBLY_RESERVE = 400, ISLAND_LAST_RESORT = 1000 };
 
 /* About ten steps of Newton's method for a body in a stack, and three for a link of a beam. */
@@ -104,9 +105,11 @@ static inline void draw_last_resort(step_island *island, uint64_t work) {
 }
 
 static inline uint64_t ration(const step_island *island, uint32_t assembly) {
-    uint64_t parts = island->model->assemblies[assembly].parts.count;
-    return ASSEMBLY_RATION + FULL_PART_RATION * (parts < FULLY_RATIONED_PARTS ? parts : FULLY_RATIONED_PARTS) +
-           PART_RATION * parts;
+    const model_assembly *plan = &island->model->assemblies[assembly];
+    uint64_t full = plan->parts.count < FULLY_RATIONED_PARTS ? plan->parts.count : FULLY_RATIONED_PARTS;
+    uint64_t corners = plan->most_corners < RATIONED_CORNERS ? plan->most_corners : RATIONED_CORNERS;
+    return ASSEMBLY_RATION + FULL_PART_RATION * full + (uint64_t)PART_RATION * plan->parts.count +
+           CORNER_RATION * corners;
 }
 
 /* A pass begins on an assembly's obstacles. It may use what the island has left, and never less than the ration. */

@@ -75,7 +75,11 @@ static double rolling_rate(const step_island *island, uint32_t assembly) {
     vec3 normal = vec3_from_floats(contact->normal);
     vec3 velocity = island->state->roots[assembly].velocity;
     double speed = norm(velocity);
-    bool level = dot(normal, gravity) < -FLUSH_COSINE * norm(gravity);
+    /* What stands on level ground only brushes the rest. */
+    bool level = false;
+    EACH_IN_RANGE(i, 0, island->state->counts[assembly].contacts) {
+        level |= dot(vec3_from_floats(contact[i].normal), gravity) < -FLUSH_COSINE * norm(gravity);
+    }
     bool rolls = speed >= ROLLING_SPEED && fabs(dot(velocity, normal)) <= GENTLE_SINE * speed;
     /* A ball is taken to roll whatever its spin, as a slick one is as round. */
     const model_assembly *plan = &model->assemblies[assembly];

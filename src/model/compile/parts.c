@@ -213,6 +213,8 @@ static bool add_part(compilation *work, uint32_t index, uint32_t link, uint32_t 
     part->twin = model->part_count > assembly->parts.first + 1 && are_twins(part - 1, part);
     part->arm = norm(part->local.origin) + part->shape.circumradius;
     part->wobble = links[part->carrier].runout > 0 ? measure_wobble(part, links[link].axis) : HUGE_VALUE;
+    uint32_t corners = part->shape.hull.vertex_count;
+    assembly->most_corners = corners > assembly->most_corners ? corners : assembly->most_corners;
     assembly->susceptible |= source->def.material.susceptibility > 0;
     if (!source->def.mass_only) {
         bounds covered = part_range(links, part);

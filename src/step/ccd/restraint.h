@@ -31,6 +31,7 @@ typedef struct assembly_restraint {
     uint32_t zone;         /* toward the lowest of the sliding assemblies that it is welded to */
     uint32_t next_in_zone; /* from that through all the others, in no order */
     bool changed;          /* its path has not been swept yet */
+    bool swept_turning;    /* it had not stopped turning at the last sweep */
     bool crushed;          /* that has been reported, and moving obstacles are no longer swept */
     uint32_t hit_count, plane_count;
     slide_plane planes[PLANE_CAPACITY];

@@ -147,7 +147,9 @@ static void answer_hit(step_island *island, uint32_t assembly, remedy kind) {
         return;
     }
     /* A sweep that could not be afforded may cost less with nothing turning. */
-    bool retry = kind == REMEDY_SLIDE && (turns(island, assembly) || turns(island, other));
+    const assembly_restraint *restraints = island->step->restraints;
+    bool retry = (kind == REMEDY_SLIDE || !is_settled(found)) &&
+                 (restraints[assembly].swept_turning || (other != CHI_NONE && restraints[other].swept_turning));
     chi_stop_turning(island, assembly);
     chi_stop_turning(island, other == CHI_NONE ? assembly : other);
     if (kind == REMEDY_DRIFT && other == CHI_NONE && is_settled(found) && inertia_of(island, assembly) < HUGE_VALUE) {
@@ -159,7 +161,10 @@ static void answer_hit(step_island *island, uint32_t assembly, remedy kind) {
 
 /* Returns whether anything still hits. */
 static bool restrain_hits(step_island *island, remedy kind) {
-    EACH_MEMBER(assembly, island) { island->step->restraints[assembly].changed = false; }
+    EACH_MEMBER(assembly, island) {
+        island->step->restraints[assembly].changed = false;
+        island->step->restraints[assembly].swept_turning = turns(island, assembly);
+    }
     EACH_MEMBER(assembly, island) {
         if (was_hit(&island->step->hits[assembly])) {
             answer_hit(island, assembly, kind);
