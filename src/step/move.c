@@ -69,6 +69,22 @@ static bool may_fly(const step_island *island, uint32_t assembly) {
            !(island->step->groups[assembly].struck && island->left < island->duration);
 }
 
+/* A push is right only for small turns. A long one on the light links of a chain would lift its end for nothing. */
+static void limit_push(const step_island *island, uint32_t assembly) {
+    range links = island->model->assemblies[assembly].links;
+    link_move *moves = island->step->link_moves;
+    double fastest = 0;
+    EACH_IN_RANGE(i, links.first + 1, links.count - 1) {
+        fastest = most(fastest, swings(&island->model->links[i]) ? fabs(moves[i].push) : 0);
+    }
+    if (fastest * island->move > STEADY_ROTATION) {
+        double share = STEADY_ROTATION / (fastest * island->move);
+        spatial *push = &island->step->moves[assembly].push;
+        *push = (spatial){mul(push->angular, share), mul(push->linear, share)};
+        EACH_IN_RANGE(i, links.first + 1, links.count - 1) { moves[i].push *= share; }
+    }
+}
+
 void chi_plan_move(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_move *move = &island->step->moves[assembly];
@@ -85,6 +101,7 @@ void chi_plan_move(step_island *island, uint32_t assembly) {
     /* The wheels of a car that is on the ground, and not its inertia, decide where it turns. */
     move->flown = may_fly(island, assembly) && (move->falling || !plan->constant || plan->links.count == 1);
     if (!plan->constant) {
+        limit_push(island, assembly);
         chi_plan_swing(island, assembly);
         EACH_IN_RANGE(i, plan->links.first + 1, plan->links.count - 1) {
             links[i].rate += links[i].push;

@@ -27,6 +27,8 @@
 #define MOVE_ROTATION 0.25
 /* rad: the same for a rotor, or a tree on a base, that touches nothing, and so has only to be swept. */
 #define FREE_ROTATION 1.0
+/* rad: the most that a hinge of a chain turns at a steady rate, without being flown, or by a push. */
+#define STEADY_ROTATION 0.05
 /* m: a wheel whose rim rises and falls by this much has corners. A smoother one turns further in a step. */
 #define FULL_RUNOUT 1e-3
 

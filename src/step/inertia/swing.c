@@ -7,9 +7,6 @@
 #include "step/move.h"
 #include "step/poses.h"
 
-/* rad: the most that a hinge in a chain turns without being flown. */
-#define STEADY_ROTATION 0.05
-
 static void place_start(flying_tree *view, const root_state *root, const hinge_state *hinges) {
     EACH_LUMP(i, view, 0) { view->links[i] = (tree_link){.angle = hinges[i].angle, .speed = hinges[i].speed}; }
     view->rotation = root->rotation;

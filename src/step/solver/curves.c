@@ -27,7 +27,7 @@ static double sinking_speed(const row_set *set, const manifold *contact, uint32_
     return most(least(wanted, room * set->inverse_move), 0);
 }
 
-/* But for a ball, a single body that touches at several points is not on a curve: it lies flat, or it meets a corner. */
+/* But for a ball, a single body that touches at several points lies flat or meets a corner. It is on no curve. */
 void chi_leave_along_chord(const row_set *set, block *rows, const manifold *contact) {
     const chi_model *model = set->island->model;
     if (model->assemblies[model->parts[contact->part].assembly].links.count > 1) {
