@@ -30,7 +30,7 @@
 /* rad: the most that a hinge of a chain turns at a steady rate, without being flown, or by a push. */
 #define STEADY_ROTATION 0.05
 /* m: a wheel whose rim rises and falls by this much has corners. A smoother one turns further in a step. */
-#define FULL_RUNOUT 1e-3
+#define FULL_RUNOUT 7e-4
 
 /* In allowed linear errors: a face this near is solved, as a body falls nearly as far in one substep. */
 #define FACE_TOUCH_ERRORS 5.0
