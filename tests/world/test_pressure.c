@@ -1,4 +1,5 @@
 /* Overlap and force that cannot be given way to. */
+#include "base/trigonometry.h"
 #include "support/dice.h"
 #include "support/rig.h"
 
@@ -99,8 +100,36 @@ TEST(a_crushed_body_stays_bounded_and_is_reported) {
     }
 }
 
+/* The way out from under a press that is nearly level is metres off. */
+TEST(a_narrow_wedge_throws_nothing_far) {
+    dice random = {1};
+    for (size_t round = 0; round < 60; round++) {
+        chi_settings settings = chi_default_settings();
+        settings.work_budget = round % 2 ? 1 : settings.work_budget;
+        rig scene = rig_open(settings);
+        rig_add_floor(&scene, (chi_material){.friction = 0.5});
+        chi_body_def press = body_at(CHI_BODY_KINEMATIC, VEC(0, 0.05, 0));
+        press.velocity.y = -1;
+        press.rotation = chi_quat_about(X_AXIS, 1e-3 * (double)(1 + round % 7));
+        rig_add(&scene, press, block(VEC(0.2, 0.01, 0.2), 0));
+        chi_body_id victims[4];
+        for (size_t i = 0; i < COUNT_OF(victims); i++) {
+            chi_body_def def = thrown(add(VEC(0.02 * (double)i, 0.02, 0), roll_vector(&random, 0.002)), ZERO);
+            def.rotation = roll_rotation(&random);
+            victims[i] = rig_add(&scene, def, piece(round + i));
+        }
+        rig_start(&scene);
+        rig_run(&scene, 4);
+        for (size_t i = 0; i < COUNT_OF(victims); i++) {
+            expect_vector(rig_body(&scene, victims[i]).position, ZERO, 1);
+            expect_at_least(rig_body(&scene, victims[i]).position.y, 0);
+        }
+        rig_close(&scene);
+    }
+}
+
 RUN_TESTS(cmocka_unit_test(a_chassis_driven_into_a_wall_on_every_frame_gets_no_deeper),
           cmocka_unit_test(a_body_that_starts_in_the_floor_rises_without_a_jump),
           cmocka_unit_test(two_bodies_that_start_in_one_place_part_gently),
-          cmocka_unit_test(a_tangle_loses_no_time_and_is_reported),
+          cmocka_unit_test(a_tangle_loses_no_time_and_is_reported), cmocka_unit_test(a_narrow_wedge_throws_nothing_far),
           cmocka_unit_test(a_crushed_body_stays_bounded_and_is_reported))

@@ -12,6 +12,9 @@ enum { PLANE_TIMES = 4 };
 
 /* m: the path ends this much clearer than it has to, which covers what the projections leave undone. */
 #define SLIDE_CLEARANCE 2e-5
+/* A wedge that closes throws a body out at up to this many times its own speed, which is that of one of 6 degrees. The
+ * way out of a narrower one may be any distance off, and friction would not let the body take it. */
+#define WEDGE_GAIN 10.0
 
 /* How much faster the part has to go along the hit's normal, to be no nearer at `time` than it may. */
 static slide_plane plane_at(const sweep *moving, const hit *found, double level, double time) {
@@ -165,6 +168,7 @@ static void meet_obstacles(step_island *island, uint32_t zone, bool path) {
     assembly_restraint *restraints = island->step->restraints;
     half_space spaces[MOST_PLANES];
     uint32_t count = 0;
+    double closing = 0;
     for (uint32_t assembly = zone; assembly != CHI_NONE; assembly = restraints[assembly].next_in_zone) {
         slide_plane planes[MOST_PLANES];
         EACH_IN_RANGE(i, 0, list_planes(island, assembly, planes, MOST_PLANES - count)) {
@@ -172,14 +176,18 @@ static void meet_obstacles(step_island *island, uint32_t zone, bool path) {
             if (mobility(island, other, ON_STATE) == 0) {
                 double offset = plane_bound(&planes[i], path) + dot(planes[i].normal, path_velocity(island, other));
                 spaces[count++] = (half_space){planes[i].normal, offset};
+                closing = most(closing, offset);
             }
         }
     }
     island->work += (uint64_t)PROJECTION_WORK * count;
     vec3 *velocity = velocity_of(island, zone, path);
-    vec3 before = *velocity;
-    (void)chi_nearest_in_half_spaces(spaces, count, velocity);
-    restraints[zone].changed |= path && !vec3_is_zero(sub(*velocity, before));
+    vec3 nearest = *velocity;
+    if (chi_nearest_in_half_spaces(spaces, count, &nearest) &&
+        norm(nearest) <= norm(*velocity) + most(WEDGE_GAIN * closing, PUSH_SPEED)) {
+        restraints[zone].changed |= path && !vec3_is_zero(sub(nearest, *velocity));
+        *velocity = nearest;
+    }
 }
 
 static void finish_zone(step_island *island, uint32_t zone) {

@@ -7,6 +7,9 @@
 /* Of the impulse that would give the whole group the speeds at hand: to push it takes about one, and a crush many more.
  */
 #define CRUSHING_SHARE 10.0
+/* The same: this does the work of throwing the whole group at ten times those speeds. A solve that cannot finish gets
+ * there by letting a body slip out of a wedge in which friction locks it. */
+#define BURSTING_SHARE 100.0
 
 /* Of the ram's impulse: a lever or a wedge may pass on no more than this. */
 #define ANVIL_SHARE 0.1
@@ -78,8 +81,9 @@ bool chi_drop_crusher(const row_set *set, const problem *solved) {
     const chi_model *model = island->model;
     ram pushing = find_ram(set, solved);
     double speed = most(most(pushing.speed, set->approach), norm(model->settings.gravity) * island->duration);
+    double share = pushing.impulse / (set->mass * speed + 1e-30);
     if (!pushing.contact || pushing.speed * substep_time(model) < model->settings.linear_error ||
-        pushing.impulse < CRUSHING_SHARE * set->mass * speed || !is_deadlocked(solved) ||
+        share < CRUSHING_SHARE || (share < BURSTING_SHARE && !is_deadlocked(solved)) ||
         !has_anvil(set, solved, &pushing)) {
         return false;
     }
