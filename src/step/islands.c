@@ -275,38 +275,53 @@ bool chi_merge_strays(step_context *step, uint32_t runs) {
     return true;
 }
 
-static bool can_be_relieved(const envelope *leader, uint64_t unspent) {
-    return leader->counts.stops && leader->counts.caps & CHI_CAP_WORK_BUDGET && leader->counts.work <= unspent / 2;
+/* Which coarse islands may run again: those that held a body still or all of them, if together they have spent no more
+ * than this. */
+typedef struct claim {
+    bool stopped;
+    uint64_t most_work;
+} claim;
+
+static bool has_claim(const envelope *leader, claim kind) {
+    return leader->counts.caps & CHI_CAP_WORK_BUDGET && (leader->counts.stops || !kind.stopped) &&
+           leader->counts.work <= kind.most_work;
 }
 
-bool chi_relieve_islands(step_context *step) {
-    uint64_t spent = 0;
-    uint64_t stops = 0;
-    EACH_AWAKE(assembly, step) {
-        const envelope *space = &step->envelopes[assembly];
-        spent += space->counts.work;
-        stops += space->leader == assembly ? space->counts.stops : 0;
-    }
-    if (!stops) {
-        return false;
-    }
-    uint64_t unspent = unspent_budget(step, spent);
+static bool relieve(step_context *step, claim kind, uint64_t unspent) {
     uint64_t members = 0;
     uint64_t again = 0;
     EACH_AWAKE(assembly, step) {
         const envelope *space = &step->envelopes[assembly];
-        bool relieved = can_be_relieved(&step->envelopes[space->leader], unspent);
+        bool relieved = has_claim(&step->envelopes[space->leader], kind);
         members += relieved;
         again += relieved ? space->counts.work : 0;
     }
-    if (!members || again > unspent / 2) {
+    if (!members || again > kind.most_work) {
         return false;
     }
     step->relief = unspent / (2 * members) + 1;
     EACH_AWAKE(assembly, step) {
         envelope *space = &step->envelopes[assembly];
-        space->due = space->leader == assembly && can_be_relieved(space, unspent);
+        space->due = space->leader == assembly && has_claim(space, kind);
     }
     restart_due_islands(step);
     return true;
+}
+
+bool chi_relieve_islands(step_context *step) {
+    /* An island that has lost no time runs again only if this many times its work is unspent, as when the spare has
+     * gone to a crowd that has no use for it. */
+    enum { AMPLE = 32 };
+    uint64_t spent = 0;
+    uint32_t caps = 0;
+    EACH_AWAKE(assembly, step) {
+        const envelope *space = &step->envelopes[assembly];
+        spent += space->counts.work;
+        caps |= space->leader == assembly ? space->counts.caps : 0;
+    }
+    if (!(caps & CHI_CAP_WORK_BUDGET)) {
+        return false;
+    }
+    uint64_t unspent = unspent_budget(step, spent);
+    return relieve(step, (claim){true, unspent / 2}, unspent) || relieve(step, (claim){false, unspent / AMPLE}, unspent);
 }

@@ -40,8 +40,8 @@ void chi_form_islands(step_context *step);
 /* After they have run this many times: lists those that have to run again, put back as they began. False if none. */
 bool chi_merge_strays(step_context *step, uint32_t runs);
 
-/* After that: the same for islands that had to hold a body still for want of work, if the others have left enough
- * unspent. That goes to their rations. */
+/* After that: the same for islands that went coarse for want of work, if the others have left enough unspent. Those
+ * that had to hold a body still come first. */
 bool chi_relieve_islands(step_context *step);
 
 #endif

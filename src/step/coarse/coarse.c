@@ -31,7 +31,8 @@ static void pose_path(step_island *island, uint32_t assembly) {
 }
 
 /* What would turn too far to be followed keeps its speed, but not the angle that goes with it. If it touches something
- * it keeps its attitude, and otherwise it turns as far as one sweep allows. */
+ * it keeps its attitude, and otherwise it turns as far as one sweep allows. So does a hinge on a base, which would never
+ * get past what lies beside it. */
 static void plan_path(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_move *move = &island->step->moves[assembly];
@@ -47,7 +48,7 @@ static void plan_path(step_island *island, uint32_t assembly) {
         const chi_motor *motor = &island->state->hinges[index].motor;
         bool spins = !swings(hinged) || (motor->mode == CHI_MOTOR_SPEED && fabs(motor->target) > fastest);
         if (spins && !hinged->round && fabs(link->rate) > fastest) {
-            link->rate = link->touched ? 0 : copysign(fastest, link->rate);
+            link->rate = link->touched && plan->base == CHI_NONE ? 0 : copysign(fastest, link->rate);
         }
     }
     pose_path(island, assembly);
