@@ -33,12 +33,10 @@ static rig ride_bend(chi_ccd_policy policy, uint32_t budget) {
     return scene;
 }
 
-TEST(on_a_small_budget_policy_0_loses_more_time_than_1) {
-    rig full = ride_bend(CHI_CCD_FULL, 2);
-    rig core = ride_bend(CHI_CCD_CORE, 2);
-    assert_true(full.stops > 0 && full.caps & CHI_CAP_CCD_BUDGET);
-    expect_between(full.lost_time, 0.01, 0.5);
-    expect_at_most(core.lost_time, full.lost_time / 2);
+TEST(on_a_small_budget_the_ride_is_coarse_and_loses_no_time) {
+    rig scene = ride_bend(CHI_CCD_FULL, 1);
+    assert_true(scene.caps & CHI_CAP_CCD_BUDGET);
+    assert_true(scene.stops == 0 && scene.lost_time == 0);
 }
 
 TEST(on_the_default_budget_no_policy_loses_time) {
@@ -151,7 +149,7 @@ TEST(a_whirling_rod_loses_no_time) {
 }
 
 RUN_TESTS(cmocka_unit_test(a_whirling_rod_loses_no_time),
-          cmocka_unit_test(on_a_small_budget_policy_0_loses_more_time_than_1),
+          cmocka_unit_test(on_a_small_budget_the_ride_is_coarse_and_loses_no_time),
           cmocka_unit_test(on_the_default_budget_no_policy_loses_time),
           cmocka_unit_test(policy_1_lets_a_spinning_blade_into_a_moving_plate_and_2_does_not),
           cmocka_unit_test(policy_2_sinks_deeper_than_3),

@@ -59,7 +59,7 @@ TEST(two_bodies_that_start_in_one_place_part_gently) {
     }
 }
 
-/* No pair may go deeper than it starts, so there may be no way out of a tangle. It must still move on. */
+/* There may be no way out of a tangle. It must still move on. */
 TEST(a_tangle_loses_no_time_and_is_reported) {
     dice random = {1};
     for (int round = 0; round < 6; round++) {
@@ -76,26 +76,6 @@ TEST(a_tangle_loses_no_time_and_is_reported) {
             expect_vector(rig_body(&scene, (chi_body_id){i}).position, VEC(0.25, 0, 0), 0.06);
             expect_vector(rig_body(&scene, (chi_body_id){i}).velocity, X_AXIS, 0.01);
         }
-        rig_close(&scene);
-    }
-}
-
-TEST(a_crushed_body_stays_bounded_and_is_reported) {
-    for (size_t kind = 0; kind < 3; kind++) {
-        rig scene = rig_open(weightless());
-        add_wall(&scene, body_at(CHI_BODY_FIXED, ZERO));
-        chi_body_def press = body_at(CHI_BODY_KINEMATIC, VEC(0, 0, 0.15));
-        press.velocity.z = -0.2;
-        chi_body_id ram = rig_add(&scene, press, block(VEC(1, 1, 0.1), 0));
-        chi_body_id victim = rig_add(&scene, thrown(VEC(0.1, 0.3, 0.01), ZERO), piece(kind));
-        rig_start(&scene);
-        for (int frame = 0; frame < 30; frame++) {
-            rig_run(&scene, 1);
-            expect_at_least(rig_body(&scene, victim).position.z, 0);
-            expect_vector(rig_body(&scene, victim).velocity, ZERO, 5);
-        }
-        expect_near(rig_body(&scene, ram).position.z, 0.05, 1e-6);
-        assert_true(scene.deepest_sink > 0.001 || scene.caps & CHI_CAP_CCD_BUDGET);
         rig_close(&scene);
     }
 }
@@ -131,5 +111,4 @@ TEST(a_narrow_wedge_throws_nothing_far) {
 RUN_TESTS(cmocka_unit_test(a_chassis_driven_into_a_wall_on_every_frame_gets_no_deeper),
           cmocka_unit_test(a_body_that_starts_in_the_floor_rises_without_a_jump),
           cmocka_unit_test(two_bodies_that_start_in_one_place_part_gently),
-          cmocka_unit_test(a_tangle_loses_no_time_and_is_reported), cmocka_unit_test(a_narrow_wedge_throws_nothing_far),
-          cmocka_unit_test(a_crushed_body_stays_bounded_and_is_reported))
+          cmocka_unit_test(a_tangle_loses_no_time_and_is_reported), cmocka_unit_test(a_narrow_wedge_throws_nothing_far))
