@@ -62,6 +62,8 @@
 #define RESIDUAL_CRASH_SPEED 4.0
 /* m: how far a wheel rolls to forget about two thirds of its friction. */
 #define SHEDDING_LENGTH 4.0
+/* Of two masses that touch: past this, no iteration finds the load in time. A ratio of 100 takes tens of them. */
+#define CRUSHING_RATIO 300.0
 /* m/s^2: a crushed body's contact forces grow without end, so no more than this is remembered. */
 #define REMEMBERED_ACCELERATION 1e4
 

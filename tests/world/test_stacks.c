@@ -248,10 +248,36 @@ TEST(a_solve_that_is_cut_short_adds_no_energy) {
     }
 }
 
+/* The heap is more than the budget can solve exactly. */
+TEST(a_piston_that_lands_on_a_light_heap_stores_no_speed) {
+    dice random = {1};
+    for (size_t round = 0; round < 4; round++) {
+        rig scene = open_on_floor(chi_default_settings(), 0.5);
+        for (int side = -1; side <= 1; side += 2) {
+            rig_add(&scene, body_at(CHI_BODY_FIXED, VEC(0.045 * side, 0, 0)), block(VEC(0.01, 1, 1), 0));
+            rig_add(&scene, body_at(CHI_BODY_FIXED, VEC(0, 0, 0.045 * side)), block(VEC(1, 1, 0.01), 0));
+        }
+        for (int i = 0; i < 27; i++) {
+            int layer = i / 9;
+            int row = i / 3 % 3;
+            vec3 home = mul(VEC(i % 3 - 1, layer + 0.5, row - 1), 0.022);
+            rig_add(&scene, thrown(add(home, roll_vector(&random, 9e-4)), ZERO), ball(0.01, 0.001));
+        }
+        chi_body_id piston =
+            rig_add(&scene, thrown(VEC(0, 0.12, 0), ZERO), block(VEC(0.034, 0.01, 0.034), round % 2 ? 10 : 1000));
+        rig_start(&scene);
+        rig_run(&scene, 40);
+        expect_vector(rig_body(&scene, piston).velocity, ZERO, 0.3);
+        expect_between(rig_body(&scene, piston).position.y, 0.05, 0.076);
+        rig_close(&scene);
+    }
+}
+
 RUN_TESTS(cmocka_unit_test(towers_of_boxes_and_cylinders_stand),
           cmocka_unit_test(columns_carry_a_million_times_their_mass),
           cmocka_unit_test(a_pyramid_stands_with_or_without_a_load),
           cmocka_unit_test(a_load_that_is_dropped_on_a_crate_stays_where_it_lands),
+          cmocka_unit_test(a_piston_that_lands_on_a_light_heap_stores_no_speed),
           cmocka_unit_test(a_loaded_stack_that_starts_too_deep_rises_straight),
           cmocka_unit_test(a_load_slides_over_a_light_plank_without_a_hop),
           cmocka_unit_test(a_loaded_cube_keeps_its_place_on_a_turntable),

@@ -100,10 +100,19 @@ static double plane_bound(const slide_plane *plane, bool path) {
     return plane->exact ? plane->least_speed : least(plane->least_speed, 0);
 }
 
+/* No solve would see to a load like that. If its path gave way, it would keep its velocity and gather more as it stood.
+ * It goes on hitting instead, until it is one zone with what bears it. */
+static bool overwhelms(const step_island *island, const uint32_t sides[2]) {
+    double a = mobility(island, sides[0], ON_STATE);
+    double b = mobility(island, sides[1], ON_STATE);
+    return most(a, b) > CRUSHING_RATIO * least(a, b);
+}
+
 /* True if the plane was not nearly met. */
 static bool project(step_island *island, uint32_t assembly, const slide_plane *plane, projection kind) {
     bool path = kind != ON_STATE;
     const uint32_t sides[2] = {mover_of(island, assembly), mover_of(island, plane->other)};
+    kind = kind == ON_PATHS_EVENLY && overwhelms(island, sides) ? ON_PATHS : kind;
     const double shares[2] = {mobility(island, sides[0], kind), -mobility(island, sides[1], kind)};
     vec3 others = shares[1] != 0 ? *velocity_of(island, sides[1], path) : path_velocity(island, sides[1]);
     double lack = plane_bound(plane, path) - dot(plane->normal, sub(*velocity_of(island, sides[0], path), others));

@@ -2,9 +2,6 @@
 
 #include "step/move.h"
 
-/* Gauss-Seidel's conjugate directions settle a ratio of 100 in tens of iterations. */
-#define CRUSHING_RATIO 300.0
-
 /* Of a stack's blocks. In a heap of boxes, cylinders and balls it is about a fifth. */
 #define STACKED_SHARE 0.75
 
