@@ -116,12 +116,9 @@ typedef struct lane_finds {
     uint32_t near, crossed;
 } lane_finds;
 
-ALWAYS_INLINE lane_finds test_node(form kind, const tree_node *node, const float_probe *probe) {
+/* Of the lanes whose boxes the probe meets. */
+ALWAYS_INLINE lane_finds test_slabs(form kind, const tree_node *node, uint32_t candidates, const float_probe *probe) {
     lane_finds finds = {0, 0};
-    uint32_t candidates = overlapping(node, probe->swept_low, probe->swept_high);
-    if (!candidates) {
-        return finds;
-    }
     const lanes normal[3] = {lanes_load(&node->normal[0]), lanes_load(&node->normal[1]), lanes_load(&node->normal[2])};
     lanes offset = lanes_load(&node->offset);
     lanes thickness = lanes_load(&node->thickness);
@@ -138,31 +135,48 @@ ALWAYS_INLINE lane_finds test_node(form kind, const tree_node *node, const float
     return finds;
 }
 
+/* Returns the end of the finds. */
+ALWAYS_INLINE leaf_finds *probe_twig(form kind, const tree *searched, uint32_t twig, const float_probe *probe,
+                                     leaf_finds *next) {
+    const tree_node *node = &searched->levels[1][twig];
+    uint32_t leaves = overlapping(node, probe->swept_low, probe->swept_high);
+    if (!leaves) {
+        return next;
+    }
+    lane_finds in_twig = test_slabs(kind == FORM_BOX ? kind : FORM_BALL, node, leaves, probe);
+    const tree_node *below = &searched->levels[0][(size_t)twig * LANE_COUNT];
+    for (leaves = in_twig.near | in_twig.crossed; leaves;) {
+        uint32_t lane = take_lowest_bit(&leaves);
+        uint32_t items = overlapping(&below[lane], probe->swept_low, probe->swept_high);
+        if (!items) {
+            continue;
+        }
+        lane_finds found = test_slabs(kind, &below[lane], items, probe);
+        found.near *= in_twig.near >> lane & 1U;
+        if (found.near | found.crossed) {
+            *next++ = (leaf_finds){twig * TWIG_ITEMS + lane * LANE_COUNT, (uint8_t)found.near, (uint8_t)found.crossed};
+        }
+    }
+    return next;
+}
+
 ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_probe *probe, const uint32_t *twigs,
                                 uint32_t twig_count, leaf_finds *finds) {
     float_probe narrowed;
     narrow_probe(kind, searched->origin, probe, &narrowed);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < twig_count; i++) {
-        lane_finds in_twig = test_node(kind == FORM_BOX ? kind : FORM_BALL, &searched->levels[1][twigs[i]], &narrowed);
-        for (uint32_t leaves = in_twig.near | in_twig.crossed; leaves;) {
-            uint32_t lane = take_lowest_bit(&leaves);
-            uint32_t leaf = twigs[i] * LANE_COUNT + lane;
-            lane_finds found = test_node(kind, &searched->levels[0][leaf], &narrowed);
-            found.near *= in_twig.near >> lane & 1U;
-            finds[count] = (leaf_finds){leaf * LANE_COUNT, (uint8_t)found.near, (uint8_t)found.crossed};
-            count += (found.near | found.crossed) != 0;
-        }
+    leaf_finds *end = finds;
+    for (const uint32_t *twig = twigs; twig < twigs + twig_count; twig++) {
+        end = probe_twig(kind, searched, *twig, &narrowed, end);
     }
-    if (count && !narrowed.still) {
+    if (end > finds && !narrowed.still) {
         float low[3];
         float high[3];
         narrow_box(probe->final, searched->origin, probe->reach, low, high);
-        for (leaf_finds *found = finds; found < finds + count; found++) {
+        for (leaf_finds *found = finds; found < end; found++) {
             found->near &= (uint8_t)overlapping(&searched->levels[0][found->first / LANE_COUNT], low, high);
         }
     }
-    return count;
+    return (uint32_t)(end - finds);
 }
 
 uint32_t KERNEL(chi_tree_probe_kernel)(const tree *searched, const tree_probe *probe, const uint32_t *twigs,

@@ -71,7 +71,7 @@ typedef struct step_context {
     struct part_move *part_moves;
     struct link_move *link_moves;
     struct rest_tally *tallies;
-    uint32_t *part_manifolds;
+    struct manifold **part_manifolds;
     struct part_index *part_indices;
     struct roaming *roaming; /* one */
     struct assembly_hits *hits;

@@ -121,7 +121,7 @@ static void reserve_records(const chi_model *model, arena *memory, step_context 
     step->moves = ARENA_NEW(memory, assembly_move, model->assembly_count);
     step->part_moves = ARENA_NEW(memory, part_move, model->part_count);
     step->link_moves = ARENA_NEW(memory, link_move, model->link_count);
-    step->part_manifolds = ARENA_NEW(memory, uint32_t, model->part_count);
+    step->part_manifolds = ARENA_NEW(memory, manifold *, model->part_count);
     step->part_indices = reserve_part_indices(model, memory);
     step->tallies = ARENA_NEW(memory, rest_tally, model->assembly_count);
     step->hits = ARENA_NEW(memory, assembly_hits, model->assembly_count);

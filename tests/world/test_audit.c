@@ -39,7 +39,7 @@ static void planted_faults_are_named(void **unused) {
     chi_collide(&island);
     manifold *contact = manifold_at(&island, 0);
     EXPECT_CAUGHT(chi_audit_manifolds, &island, contact->patch.points[1].normal.y, 2, "a contact normal is a unit");
-    EXPECT_CAUGHT(chi_audit_manifolds, &island, step->part_manifolds[0], CHI_NONE, "every manifold is listed");
+    EXPECT_CAUGHT(chi_audit_manifolds, &island, step->part_manifolds[0], NULL, "every manifold is listed");
     contact->loaded = true;
     contact->impulse = 1;
     EXPECT_CAUGHT(chi_audit_solution, &island, contact->impulse, -1, "only an active contact pushes, and none pulls");

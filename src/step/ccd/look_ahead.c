@@ -7,6 +7,9 @@
 #include "step/collide/neighbours.h"
 #include "step/poses.h"
 
+/* m: of the ball that stands in for a part. */
+#define BALL_RADIUS (0.5 * BEND_REACH)
+
 /* A manifold, and the straight way that its part is expected to go. */
 typedef struct outlook {
     const step_island *island;
@@ -72,10 +75,11 @@ static bool search_mesh(const outlook *sight, const tree_probe *probe, const nei
 /* A small ball on the contact's point stands in for the part, as the slabs of most leaves rule that out. */
 static void search_neighbours(const outlook *sight) {
     const gap *point = deepest(sight->contact);
-    convex ball = sphere_shape(0.5 * BEND_REACH);
+    static const convex ball = {.type = CHI_SHAPE_SPHERE, .radius = BALL_RADIUS, .circumradius = BALL_RADIUS};
     transform start = {TRANSFORM_IDENTITY.axes, add_scaled(point->point, point->normal, ball.radius)};
     transform end = {start.axes, add(start.origin, sight->travel)};
-    bounds swept = bounds_union(bounds_around(start.origin, ball.half), bounds_around(end.origin, ball.half));
+    bounds swept =
+        bounds_grow((bounds){vec3_least(start.origin, end.origin), vec3_most(start.origin, end.origin)}, BALL_RADIUS);
     tree_probe probe = {&ball, &start, &end, &swept, &swept, 0, 0, sight->depth};
     const neighbour *near = sight->island->worker->neighbours;
     for (const neighbour *last = near + sight->island->neighbour_count; near < last; near++) {

@@ -117,7 +117,7 @@ static void collide_assembly(step_island *island, uint32_t assembly) {
     }
     EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) {
         const part_pose *known = &island->step->part_poses[part];
-        island->step->part_manifolds[part] = CHI_NONE;
+        island->step->part_manifolds[part] = NULL;
         if (known->near_count == CHI_NONE && !searched) {
             searched = !searches_by_part(plan);
             chi_find_neighbours(island, searched ? assembly_box(island, assembly) : &known->box[part_now(island, part)],

@@ -10,7 +10,7 @@
 #define CORNER_COSINE (CLUSTER_COSINE - 0.2)
 
 /* How far the touched thing stands out of the plane of a contact. */
-static double height_over(const candidate *found, const gap *contact) {
+static inline double height_over(const candidate *found, const gap *contact) {
     vec3 normal = contact->normal;
     double level = dot(contact->point, normal) - contact->separation;
     return (found->shape ? solid_extent((solid){found->shape, &found->at}, normal)
@@ -116,6 +116,7 @@ static void classify(const gathering *work, candidate *found, underside *below) 
 
 void chi_classify_triangle(const gathering *work, candidate *found, double reach) {
     underside below;
+    found->face = face_of(found->corners);
     chi_find_underside(work->shape, &found->face, reach, &below);
     classify(work, found, &below);
 }
@@ -168,8 +169,9 @@ static void classify_triangles(const gathering *work) {
     candidate *end = work->candidates + work->count;
     for (candidate *found = work->candidates; found < end; found++) {
         if (found->kind == UNCLASSIFIED) {
-            found->face = face_of(found->corners);
-            if (!edges_passed(&found->face, work->shape.at->origin)) {
+            face own = face_of(found->corners);
+            if (!edges_passed(&own, work->shape.at->origin)) {
+                found->face = own;
                 classify_flush_face(work, found);
             }
         }

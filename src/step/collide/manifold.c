@@ -33,10 +33,10 @@ static manifold *find_room(step_island *island, uint32_t part, double separation
         island->counts.caps |= CHI_CAP_CONTACTS;
         return least_needed(island, part, separation);
     }
-    manifold *added = &island->worker->manifolds[island->manifold_count];
+    manifold *added = &island->worker->manifolds[island->manifold_count++];
     island->reserved_manifolds -= confirmed;
     added->next = island->step->part_manifolds[part];
-    island->step->part_manifolds[part] = island->manifold_count++;
+    island->step->part_manifolds[part] = added;
     return added;
 }
 

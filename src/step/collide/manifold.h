@@ -10,9 +10,9 @@
 /* Where a part and a surface touch, or lie within the prediction distance. */
 typedef struct manifold {
     patch patch;
-    uint32_t part, other; /* the other is a collider */
-    uint32_t next;        /* the part's next manifold */
-    uint32_t material;    /* the other's */
+    struct manifold *next; /* of the part */
+    uint32_t part, other;  /* the other is a collider */
+    uint32_t material;     /* the other's */
     bool on_face, confirmed;
     bool leaves_face; /* at its present velocity, the part passes an edge of its triangle in this substep */
     double lift;      /* of the hit that confirmed it */
@@ -42,8 +42,7 @@ manifold *chi_add_manifold(step_island *island, uint32_t part, uint32_t other, u
                            bool confirmed);
 
 #define EACH_MANIFOLD(found, island, part)                                                                             \
-    for (manifold *found = manifold_at(island, (island)->step->part_manifolds[part]); found;                           \
-         (found) = manifold_at(island, (found)->next))
+    for (manifold *found = (island)->step->part_manifolds[part]; found; (found) = (found)->next)
 
 static inline manifold *manifold_at(const step_island *island, uint32_t index) {
     return index == CHI_NONE ? NULL : &island->worker->manifolds[index];

@@ -145,6 +145,6 @@ void chi_reopen_manifolds(step_island *island) {
 
 void chi_end_contacts(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
-    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { island->step->part_manifolds[part] = CHI_NONE; }
+    EACH_IN_RANGE(part, plan->parts.first, plan->solid_count) { island->step->part_manifolds[part] = NULL; }
     chi_remember_contacts(island, assembly);
 }

@@ -221,7 +221,6 @@ static void gather_items(gathering *work, targets items, const hit *confirmed) {
             found->corners[i] = transform_apply(&work->frame, found->corners[i]);
         }
         if (confirmed) {
-            found->face = face_of(found->corners);
             chi_classify_triangle(work, found, confirmed->reach);
         }
     }

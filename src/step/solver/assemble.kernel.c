@@ -4,7 +4,8 @@
 /* The columns of a block, as they are added. */
 typedef struct column_list {
     segment *segments;
-    uint32_t count;
+    segment *open;   /* the one that the next column goes into */
+    uint32_t lane;   /* in that */
     uint32_t shared; /* this many are searched for the same coordinate, for a tree that touches itself */
 } column_list;
 
@@ -22,8 +23,12 @@ ALWAYS_INLINE void add_column(column_list *list, uint32_t freedom, lanes column)
             return;
         }
     }
-    *freedom_at(list, list->count) = freedom;
-    lanes_store(column_at(list, list->count++), column);
+    if (list->lane == LANE_COUNT) {
+        list->open++;
+        list->lane = 0;
+    }
+    list->open->freedoms[list->lane] = freedom;
+    lanes_store(&list->open->columns[list->lane++], column);
 }
 
 /* The rows' wrenches about the root's origin and in its axes: moment, then force. */
@@ -70,15 +75,18 @@ ALWAYS_INLINE void add_side(const row_wrenches *rows, uint32_t index, column_lis
 }
 
 static inline void sum_responses(const column_list *list, block *rows) {
+    const octet *stored = list->segments->columns;
     lanes sums[LANE_COUNT];
     for (int row = 0; row < LANE_COUNT; row++) {
-        sums[row] = lanes_scale(lanes_load(column_at(list, 0)), column_at(list, 0)->at[row]);
+        sums[row] = lanes_scale(lanes_load(stored), stored->at[row]);
     }
-    for (uint32_t i = 1; i < list->count; i++) {
-        const octet *stored = column_at(list, i);
-        lanes column = lanes_load(stored);
-        for (int row = 0; row < LANE_COUNT; row++) {
-            sums[row] = lanes_add_scaled(sums[row], column, stored->at[row]);
+    for (const segment *part = list->segments; part <= list->open; part++) {
+        const octet *end = part->columns + (part == list->open ? list->lane : LANE_COUNT);
+        for (stored = part->columns + (part == list->segments); stored < end; stored++) {
+            lanes column = lanes_load(stored);
+            for (int row = 0; row < LANE_COUNT; row++) {
+                sums[row] = lanes_add_scaled(sums[row], column, stored->at[row]);
+            }
         }
     }
     for (int row = 0; row < LANE_COUNT; row++) {
@@ -87,15 +95,16 @@ static inline void sum_responses(const column_list *list, block *rows) {
 }
 
 void KERNEL(chi_assemble_block)(const row_wrenches *rows, block *result) {
-    column_list list = {result->segments, 0, 0};
+    column_list list = {result->segments, result->segments, 0, 0};
     add_side(rows, 0, &list);
     if (rows->side_count > 1) {
-        list.shared = rows->sides[1].first_freedom == rows->sides[0].first_freedom ? list.count : 0;
+        uint32_t count = (uint32_t)(list.open - list.segments) * LANE_COUNT + list.lane;
+        list.shared = rows->sides[1].first_freedom == rows->sides[0].first_freedom ? count : 0;
         add_side(rows, 1, &list);
     }
     sum_responses(&list, result);
-    for (list.shared = 0; list.count % LANE_COUNT;) {
+    for (list.shared = 0; list.lane < LANE_COUNT;) {
         add_column(&list, 0, lanes_zero());
     }
-    result->segments_end = result->segments + list.count / LANE_COUNT;
+    result->segments_end = list.open + 1;
 }
