@@ -38,12 +38,23 @@ void chi_find_underside(solid a, const face *triangle, double reach, underside *
     result->reach = reach;
 }
 
+static gap gap_at(const underside *below, uint32_t point) {
+    return (gap){below->separations[point], below->plane.normal, below->outline.points[point]};
+}
+
 void chi_patch_on_plane(const underside *below, patch *result) {
+    if (below->outline.count == 2 && below->within == 3) {
+        /* A wheel's line. */
+        uint32_t lowest = below->separations[1] < below->separations[0];
+        result->points[0] = gap_at(below, lowest);
+        result->points[1] = gap_at(below, lowest ^ 1U);
+        result->count = 2;
+        return;
+    }
     gap points[OUTLINE_CORNERS];
     uint32_t count = 0;
     for (uint32_t within = below->within; within;) {
-        uint32_t i = take_lowest_bit(&within);
-        points[count++] = (gap){below->separations[i], below->plane.normal, below->outline.points[i]};
+        points[count++] = gap_at(below, take_lowest_bit(&within));
     }
     chi_patch_of_polygon(points, count, result);
 }

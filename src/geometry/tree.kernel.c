@@ -168,7 +168,7 @@ ALWAYS_INLINE uint32_t probe_as(form kind, const tree *searched, const tree_prob
     for (const uint32_t *twig = twigs; twig < twigs + twig_count; twig++) {
         end = probe_twig(kind, searched, *twig, &narrowed, end);
     }
-    if (end > finds && !narrowed.still) {
+    if (end > finds && probe->final != probe->swept) {
         float low[3];
         float high[3];
         narrow_box(probe->final, searched->origin, probe->reach, low, high);

@@ -163,7 +163,7 @@ static bool sweep_neighbour(step_island *island, uint32_t part, const neighbour 
         return ration_allows(island, 0);
     }
     const leaf_finds *finds = island->worker->finds;
-    uint32_t count = chi_probe_mesh(island, part, near, true);
+    uint32_t count = probe_mesh(island, part, near, true);
     for (uint32_t i = 0; i < count && count != CHI_NONE && ration_allows(island, 0); i++) {
         note_near(pose, (targets){near->index, finds[i].first, finds[i].near});
         for (uint32_t crossed = finds[i].crossed; crossed;) {

@@ -78,7 +78,7 @@ static bool is_insistent(const candidate *found) {
 
 /* A confirmed triangle is never dropped. If it was met at a hidden edge, it is met by its face. */
 static void drop_if_hidden(const gathering *work, candidate *found) {
-    for (const candidate *cover = work->candidates; cover < work->candidates + work->count; cover++) {
+    EACH_CANDIDATE(cover, work) {
         if (cover == found || !hides(work, cover, found)) {
             continue;
         }
@@ -157,7 +157,7 @@ static void classify_flush_face(const gathering *work, candidate *seed) {
     seed->kind = ON_FACE;
     seed->plane = below.plane;
     chi_patch_on_plane(&below, &seed->patch);
-    for (candidate *other = work->candidates; other < end; other++) {
+    EACH_CANDIDATE(other, work) {
         if (is_unclassified_beside(work, seed, other) && height_over(other, &seed->plane) <= work->tolerance) {
             other->kind = DROPPED;
         }
@@ -166,8 +166,7 @@ static void classify_flush_face(const gathering *work, candidate *seed) {
 
 /* Those under the part's centroid come first, since they make most others needless. */
 static void classify_triangles(const gathering *work) {
-    candidate *end = work->candidates + work->count;
-    for (candidate *found = work->candidates; found < end; found++) {
+    EACH_CANDIDATE(found, work) {
         if (found->kind == UNCLASSIFIED) {
             face own = face_of(found->corners);
             if (!edges_passed(&own, work->shape.at->origin)) {
@@ -176,7 +175,7 @@ static void classify_triangles(const gathering *work) {
             }
         }
     }
-    for (candidate *found = work->candidates; found < end; found++) {
+    EACH_CANDIDATE(found, work) {
         if (found->kind == UNCLASSIFIED) {
             chi_classify_triangle(work, found, work->reach);
         }
@@ -185,7 +184,7 @@ static void classify_triangles(const gathering *work) {
 
 void chi_classify_candidates(const gathering *work) {
     classify_triangles(work);
-    for (candidate *found = work->candidates; found < work->candidates + work->count; found++) {
+    EACH_CANDIDATE(found, work) {
         if (found->kind == FACE_OR_EDGE) {
             classify_edge(work, found);
         }
@@ -193,7 +192,7 @@ void chi_classify_candidates(const gathering *work) {
 }
 
 void chi_drop_hidden_candidates(const gathering *work) {
-    for (candidate *found = work->candidates; found < work->candidates + work->count; found++) {
+    EACH_CANDIDATE(found, work) {
         if (found->kind != DROPPED && !is_insistent(found)) {
             drop_if_hidden(work, found);
         }

@@ -57,6 +57,10 @@ typedef struct gathering {
     footprint supported;
 } gathering;
 
+#define EACH_CANDIDATE(found, work)                                                                                    \
+    for (candidate *found = (work)->candidates, *found##_end = (found) + (work)->count; (found) < found##_end;         \
+         (found)++)
+
 /* Finds the gap from a candidate, with no regard to the others. */
 void chi_measure_candidate(const gathering *work, candidate *found, solid other, vec3 hint);
 

@@ -89,47 +89,20 @@ void chi_find_neighbours(step_island *island, const bounds *region, double time,
     island->work += time > 0 ? SEARCH_WORK + OBSTACLE_WORK * count + island->twig_count : 0;
 }
 
-uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving) {
-    const chi_model *model = island->model;
-    const part_pose *pose = &island->step->part_poses[part];
+uint32_t chi_probe_moving_mesh(step_island *island, uint32_t part, const neighbour *mesh, const tree_probe *probe) {
     const tree *triangles = &mesh->obstacle->mesh->tree;
-    const convex *shape = &model->parts[part].shape;
-    uint32_t now = part_now(island, part);
-    uint32_t end = moving ? now ^ 1U : now;
-
-    tree_probe probe = {shape,
-                        &pose->at[now],
-                        &pose->at[end],
-                        moving ? &island->step->part_moves[part].swept : &pose->box[now],
-                        &pose->box[end],
-                        moving ? part_sag(island, part) : 0,
-                        model->settings.prediction_distance,
-                        core_clearance(shape, model->settings.linear_error)};
-    range twigs = mesh->twigs;
-    transform seen[2];
-    bounds seen_boxes[2];
-    if (mesh->moving) {
-        seen[0] = transform_between(&mesh->start, probe.start);
-        seen[1] = transform_between(&mesh->end, probe.end);
-        probe.sag = moving ? chord_sag(chi_acceleration_seen_from(island, part, &mesh->carrier), island->move) : 0;
-        seen_boxes[1] = solid_bounds((solid){shape, &seen[1]});
-        seen_boxes[0] = bounds_grow(bounds_union(solid_bounds((solid){shape, &seen[0]}), seen_boxes[1]), probe.sag);
-        probe.start = &seen[0];
-        probe.end = &seen[moving];
-        probe.swept = &seen_boxes[0];
-        probe.final = &seen_boxes[1];
-        bounds region = bounds_grow(seen_boxes[0], probe.reach);
-        twigs = (range){island->twig_count, find_twigs(triangles, &region, island->worker->twigs + island->twig_count)};
-    }
-    /* What is near a part among few fixed twigs may be known from its last sweep, so that search must not count. */
-    if (moving || mesh->moving || island->twig_count > FEW_TWIGS) {
-        uint64_t work = (mesh->moving ? MOVING_MESH_WORK : 0) + (uint64_t)TWIG_WORK * twigs.count;
-        if (!ration_allows(island, work)) {
-            return CHI_NONE;
-        }
-        island->work += work;
-    }
-    return probe_twigs(island, triangles, &probe, twigs);
+    bool moving = probe->start != probe->end;
+    const transform seen[2] = {transform_between(&mesh->start, probe->start),
+                               transform_between(&mesh->end, probe->end)};
+    double sag = moving ? chord_sag(chi_acceleration_seen_from(island, part, &mesh->carrier), island->move) : 0;
+    bounds final = solid_bounds((solid){probe->shape, &seen[1]});
+    bounds swept = bounds_grow(bounds_union(solid_bounds((solid){probe->shape, &seen[0]}), final), sag);
+    tree_probe relative = {probe->shape, &seen[0], &seen[moving], &swept, &final, sag, probe->reach, probe->depth};
+    bounds region = bounds_grow(swept, probe->reach);
+    range twigs = {island->twig_count, find_twigs(triangles, &region, island->worker->twigs + island->twig_count)};
+    return pay_from_ration(island, MOVING_MESH_WORK + (uint64_t)TWIG_WORK * twigs.count)
+               ? probe_twigs(island, triangles, &relative, twigs)
+               : CHI_NONE;
 }
 
 bool chi_neighbour_is_near(const neighbour *convex_obstacle, const bounds *box, double reach) {

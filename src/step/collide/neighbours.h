@@ -5,7 +5,10 @@
 #define CHI_STEP_COLLIDE_NEIGHBOURS_H
 
 #include "model/motion.h"
+#include "step/budget.h"
 #include "step/context.h"
+#include "step/move.h"
+#include "step/poses.h"
 
 /* Of fixed meshes, near one assembly: up to 2,048 triangles. */
 enum { FEW_TWIGS = 32 };
@@ -36,9 +39,43 @@ static inline uint32_t probe_twigs(const step_island *island, const tree *triang
                        twigs.count, island->worker->finds);
 }
 
-/* The same for a part and a mesh. Unless `moving`, the part stays where it is and only `near` is set.
+static inline bool pay_from_ration(step_island *island, uint64_t work) {
+    if (!ration_allows(island, work)) {
+        return false;
+    }
+    island->work += work;
+    return true;
+}
+
+/* For probe_mesh: takes the probe into the mesh's frame, and finds the twigs there. */
+uint32_t chi_probe_moving_mesh(step_island *island, uint32_t part, const neighbour *mesh, const tree_probe *probe);
+
+/* As probe_twigs, for a part and a mesh. Unless `moving`, the part stays where it is and only `near` is set.
  * CHI_NONE if the ration does not allow the search. */
-uint32_t chi_probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving);
+ALWAYS_INLINE uint32_t probe_mesh(step_island *island, uint32_t part, const neighbour *mesh, bool moving) {
+    const chi_model *model = island->model;
+    const part_pose *pose = &island->step->part_poses[part];
+    const convex *shape = &model->parts[part].shape;
+    uint32_t now = part_now(island, part);
+    uint32_t end = moving ? now ^ 1U : now;
+    tree_probe probe = {shape,
+                        &pose->at[now],
+                        &pose->at[end],
+                        moving ? &island->step->part_moves[part].swept : &pose->box[now],
+                        &pose->box[end],
+                        moving ? part_sag(island, part) : 0,
+                        model->settings.prediction_distance,
+                        core_clearance(shape, model->settings.linear_error)};
+    if (mesh->moving) {
+        return chi_probe_moving_mesh(island, part, mesh, &probe);
+    }
+    /* What is near a part among few fixed twigs may be known from its last sweep, so that search must not count. */
+    if ((moving || island->twig_count > FEW_TWIGS) &&
+        !pay_from_ration(island, (uint64_t)TWIG_WORK * mesh->twigs.count)) {
+        return CHI_NONE;
+    }
+    return probe_twigs(island, &mesh->obstacle->mesh->tree, &probe, mesh->twigs);
+}
 
 /* Any one obstacle, without its twigs. */
 neighbour chi_neighbour_of(const step_island *island, uint32_t obstacle, double time);

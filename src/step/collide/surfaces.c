@@ -105,7 +105,7 @@ static void sift(const gathering *work) {
 
 static void finish(gathering *work) {
     sift(work);
-    for (const candidate *found = work->candidates; found < work->candidates + work->count; found++) {
+    EACH_CANDIDATE(found, work) {
         if (found->kind != DROPPED) {
             reduce(work, found);
         }
@@ -134,7 +134,7 @@ static void make_room(gathering *work) {
     sift(work);
     uint32_t kept = 0;
     uint32_t covers = 0;
-    for (const candidate *found = work->candidates; found < work->candidates + work->count; found++) {
+    EACH_CANDIDATE(found, work) {
         if (found->kind == DROPPED) {
             continue;
         }
@@ -197,26 +197,27 @@ static void gather_convex(gathering *work, const model_obstacle *obstacle, const
 
 static void gather_items(gathering *work, targets items, const hit *confirmed) {
     const model_obstacle *obstacle = &work->island->model->obstacles[items.obstacle];
-    if (is_crushed_by(work->island, work->island->model->parts[work->part].assembly, obstacle->body)) {
+    bool moving = work->island->model->bodies[obstacle->body].type != CHI_BODY_FIXED;
+    if (moving && is_crushed_by(work->island, work->island->model->parts[work->part].assembly, obstacle->body)) {
         return;
     }
     if (!obstacle->mesh) {
         gather_convex(work, obstacle, confirmed);
         return;
     }
-    bool moving = work->island->model->bodies[obstacle->body].type != CHI_BODY_FIXED;
     if (moving && obstacle != work->framed) {
         work->framed = obstacle;
         work->frame = chi_obstacle_now(work->island, obstacle);
     }
+    const model_mesh *mesh = obstacle->mesh;
     while (items.bits) {
         uint32_t item = items.first + take_lowest_bit(&items.bits);
-        candidate *found = add_candidate(work, obstacle->mesh->triangles[item].collider, confirmed);
+        candidate *found = add_candidate(work, mesh->triangles[item].collider, confirmed);
         if (!found) {
             continue;
         }
-        found->material += obstacle->mesh->triangles[item].region;
-        mesh_corners(obstacle->mesh, item, found->corners);
+        found->material += mesh->triangles[item].region;
+        mesh_corners(mesh, item, found->corners);
         for (int i = 0; i < 3 && moving; i++) {
             found->corners[i] = transform_apply(&work->frame, found->corners[i]);
         }
@@ -236,7 +237,7 @@ static inline uint32_t gather_neighbour(gathering *work, const bounds *box, cons
         return is_near;
     }
     const leaf_finds *finds = work->island->worker->finds;
-    uint32_t count = chi_probe_mesh(work->island, work->part, near, false);
+    uint32_t count = probe_mesh(work->island, work->part, near, false);
     count = count == CHI_NONE ? 0 : count;
     EACH_IN_RANGE(i, 0, count) { gather_items(work, (targets){near->index, finds[i].first, finds[i].near}, NULL); }
     return count;

@@ -47,13 +47,13 @@ static relative_motion set_sides(row_set *set, const manifold *contact, row_wren
     const model_part *part = &model->parts[contact->part];
     const model_collider *other = &model->colliders[contact->other];
     relative_motion motion = {row_velocity(set, part, contact->anchor), free_fall(island, part->assembly)};
-    rows->sides[0] = chi_row_side(island, part->assembly, part->link, contact->anchor);
+    rows->sides[0] = side_of_rows(island, part->assembly, part->link, contact->anchor);
     rows->side_count = 1;
     if (other->part != CHI_NONE) {
         const model_part *second = &model->parts[other->part];
         motion.velocity = spatial_add_scaled(motion.velocity, row_velocity(set, second, contact->anchor), -1);
         motion.acceleration = sub(motion.acceleration, free_fall(island, second->assembly));
-        rows->sides[rows->side_count++] = chi_row_side(island, second->assembly, second->link, contact->anchor);
+        rows->sides[rows->side_count++] = side_of_rows(island, second->assembly, second->link, contact->anchor);
     }
     bool kinematic = model->bodies[other->body].type == CHI_BODY_KINEMATIC;
     if (kinematic || model->has_belts) {
@@ -142,7 +142,7 @@ static void set_points(row_set *set, manifold *contact, const relative_motion *m
         double velocity = spatial_dot(wrench, motion->velocity);
         double fall = dot(motion->acceleration, point->normal) * set->island->left;
         contact->approach[row] = fall - velocity;
-        chi_set_pushing_row(set, filled, row, point->separation, velocity);
+        set_pushing_row(set, filled, row, point->separation, velocity);
         set->approach = most(set->approach, -filled->excess.at[row]);
         if (contact->lift > 0) {
             double speed = least((contact->lift - least(point->separation, 0)) * set->inverse_move,
@@ -251,7 +251,7 @@ static void add_rolling_block(row_set *set, manifold *contact, vec3 spin, double
         return;
     }
     set->rolling_count++;
-    block *opened = chi_open_block(set, (block_source){contact, CHI_NONE}, rows);
+    block *opened = open_block(set, (block_source){contact, CHI_NONE}, rows);
     double radius = island->model->parts[contact->part].shape.circumradius;
     vec3 warm =
         mul(vec3_from_floats(contact->memory.torque), island->first_move ? island->duration / square(radius) : 0);
@@ -273,7 +273,7 @@ void chi_add_contact_blocks(row_set *set, manifold *contact) {
     uint32_t link = island->model->assemblies[part->assembly].links.first + part->link;
     bool driven = part->link > 0 && motor_is_waiting(island, link);
     row_wrenches rows;
-    block *opened = chi_open_block(set, (block_source){contact, driven ? link : CHI_NONE}, &rows);
+    block *opened = open_block(set, (block_source){contact, driven ? link : CHI_NONE}, &rows);
     if (!contact->remembered) {
         contact->memory = (contact_state){0};
     }

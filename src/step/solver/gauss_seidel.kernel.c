@@ -27,19 +27,22 @@ static inline lanes combine4(const octet columns[4], const float weights[4]) {
         first, lanes_add_scaled(lanes_scale(lanes_load(&columns[2]), weights[2]), lanes_load(&columns[3]), weights[3]));
 }
 
+/* A block has at least one segment. */
 ALWAYS_INLINE lanes row_excess(const block *rows, const float *change) {
     lanes excess = lanes_load(&rows->excess);
-    for (const segment *part = rows->segments; part < rows->segments_end; part++) {
+    const segment *part = rows->segments;
+    do {
         const uint32_t *at = part->freedoms;
         const float low[4] = {change[at[0]], change[at[1]], change[at[2]], change[at[3]]};
         const float high[4] = {change[at[4]], change[at[5]], change[at[6]], change[at[7]]};
         excess = lanes_add(excess, lanes_add(combine4(part->columns, low), combine4(part->columns + 4, high)));
-    }
+    } while (++part < rows->segments_end);
     return excess;
 }
 
 ALWAYS_INLINE void apply(const block *rows, lanes impulse, float *change) {
-    for (const segment *part = rows->segments; part < rows->segments_end; part++) {
+    const segment *part = rows->segments;
+    do {
         lanes products[LANE_COUNT];
         for (int i = 0; i < LANE_COUNT; i++) {
             products[i] = lanes_mul(lanes_load(&part->columns[i]), impulse);
@@ -48,7 +51,7 @@ ALWAYS_INLINE void apply(const block *rows, lanes impulse, float *change) {
         for (int i = 0; i < LANE_COUNT; i++) {
             change[part->freedoms[i]] += sums.at[i];
         }
-    }
+    } while (++part < rows->segments_end);
 }
 
 ALWAYS_INLINE bool is_zero(lanes a) { return !lanes_below(lanes_zero(), lanes_abs(a)); }
@@ -133,6 +136,10 @@ ALWAYS_INLINE lanes visit_friction(block *rows, lanes excess, lanes pushes, lane
     return lanes_with_high(pushes, tangential);
 }
 
+static inline bool acts_unloaded(const block *rows) {
+    return rows->rolling || rows->friction.motor_low < rows->friction.motor_high;
+}
+
 ALWAYS_INLINE void visit(const problem *task, block *rows, bool with_friction, iteration_sums *sums) {
     lanes excess = row_excess(rows, task->change);
     lanes before = lanes_load(&rows->impulse);
@@ -144,8 +151,10 @@ ALWAYS_INLINE void visit(const problem *task, block *rows, bool with_friction, i
     lanes_store(&rows->seen, excess);
     lanes after =
         task->in_turn ? solve_in_turn(rows, excess, before) : solve_as_block(rows, excess, before, task->tolerance);
-    with_friction = with_friction && (rows->rolling || rows->friction.motor_low < rows->friction.motor_high ||
-                                      !is_zero(after) || !is_zero(before));
+    if (is_zero(after) && is_zero(before) && !(with_friction && acts_unloaded(rows))) {
+        rows->settled = true;
+        return;
+    }
     octet step = lanes_octet(lanes_sub(after, before));
     lanes effect = combine4(rows->response, step.at);
     if (with_friction) {
@@ -181,7 +190,7 @@ ALWAYS_INLINE solve_result iterate(const problem *task, bool with_friction) {
             memcpy(task->earlier, task->change, octets * sizeof(octet));
         }
         iteration_sums sums = {lanes_zero(), lanes_zero()};
-        for (block *rows = task->blocks; rows < task->blocks + task->block_count; rows++) {
+        for (block *rows = task->blocks, *end = rows + task->block_count; rows < end; rows++) {
             visit(task, rows, with_friction, &sums);
         }
         bool converged = !lanes_below(lanes_splat(task->tolerance * task->tolerance), sums.largest);

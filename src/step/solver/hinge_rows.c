@@ -32,7 +32,7 @@ static void add_limit_rows(const row_set *set, uint32_t link, block *filled, row
     for (uint32_t row = 0; row < 2; row++) {
         double lever = row ? -plan->radius : plan->radius;
         rows->hinge.at[row] = (float)lever;
-        chi_set_pushing_row(set, filled, row, room[row] * plan->radius, lever * hinge->speed);
+        set_pushing_row(set, filled, row, room[row] * plan->radius, lever * hinge->speed);
         filled->impulse.at[row] =
             set->island->first_move ? (float)most(hinge->limit_torque * set->island->duration / lever, 0) : 0;
     }
@@ -48,8 +48,8 @@ void chi_add_hinge_blocks(row_set *set, uint32_t assembly) {
             continue;
         }
         row_wrenches rows;
-        block *opened = chi_open_block(set, (block_source){NULL, link}, &rows);
-        rows.sides[0] = chi_row_side(island, assembly, link - links.first, island->state->roots[assembly].position);
+        block *opened = open_block(set, (block_source){NULL, link}, &rows);
+        rows.sides[0] = side_of_rows(island, assembly, link - links.first, island->state->roots[assembly].position);
         rows.side_count = 1;
         if (limited) {
             add_limit_rows(set, link, opened, &rows);

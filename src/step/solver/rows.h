@@ -32,16 +32,47 @@ typedef struct row_set {
 } row_set;
 
 /* Clears a new block and its rows. There is room for one for each of the model's contacts and hinges. */
-block *chi_open_block(row_set *set, block_source source, row_wrenches *rows);
+static inline block *open_block(row_set *set, block_source source, row_wrenches *rows) {
+    worker *scratch = set->island->worker;
+    scratch->sources[set->block_count] = source;
+    block *opened = &scratch->blocks[set->block_count++];
+    opened->excess = (octet){{0}};
+    opened->impulse = (octet){{0}};
+    opened->segments = scratch->segments + set->segment_count;
+    opened->point_count = 0;
+    opened->rolling = false;
+    opened->friction.coefficient = 0;
+    opened->friction.motor_low = 0;
+    opened->friction.motor_high = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        rows->moment[axis] = (octet){{0}};
+        rows->force[axis] = (octet){{0}};
+    }
+    rows->hinge = (octet){{0}};
+    return opened;
+}
+
 void chi_close_block(row_set *set, block *filled, const row_wrenches *rows);
 
 /* For a deep group, before its rows: fills the worker's `link_velocities`, in one pass down each tree. */
 void chi_list_link_velocities(const row_set *set);
 
-row_side chi_row_side(const step_island *island, uint32_t assembly, uint32_t link, vec3 anchor);
+static inline row_side side_of_rows(const step_island *island, uint32_t assembly, uint32_t link, vec3 anchor) {
+    const transform *root = link_frame(island, assembly, 0);
+    return (row_side){factors_of(island, assembly), &root->axes, sub(anchor, root->origin), link,
+                      island->step->groups[assembly].first_freedom};
+}
 
 /* A row that keeps a gap from closing within the move, and pushes an overlap out. */
-void chi_set_pushing_row(const row_set *set, block *rows, uint32_t row, double separation, double velocity);
+static inline void set_pushing_row(const row_set *set, block *rows, uint32_t row, double separation, double velocity) {
+    double allowed = set->island->model->settings.linear_error;
+    double depth = most(-separation, 0);
+    double rate = PUSH_SHARE / set->island->duration;
+    double push = depth > 0.5 * allowed ? least((depth - 0.5 * allowed) * rate, PUSH_SPEED) : 0;
+    rows->excess.at[row] = (float)(velocity + most(separation, 0) * set->inverse_move);
+    rows->push[row] = (float)push;
+    rows->alarm[row] = (float)least((depth - allowed) * set->inverse_move, push);
+}
 
 /* As chi_link_velocity, but in a time that does not grow with a deep group's depth. */
 static inline spatial row_velocity(const row_set *set, const model_part *part, vec3 point) {
