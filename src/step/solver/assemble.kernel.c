@@ -16,6 +16,14 @@ static inline uint32_t *freedom_at(const column_list *list, uint32_t index) {
     return &list->segments[index / LANE_COUNT].freedoms[index % LANE_COUNT];
 }
 
+/* The columns that are never added stay as padding. */
+ALWAYS_INLINE void clear_segment(segment *part) {
+    for (int i = 0; i < LANE_COUNT; i++) {
+        lanes_store(&part->columns[i], lanes_zero());
+        part->freedoms[i] = 0;
+    }
+}
+
 ALWAYS_INLINE void add_column(column_list *list, uint32_t freedom, lanes column) {
     for (uint32_t i = 0; i < list->shared; i++) {
         if (*freedom_at(list, i) == freedom) {
@@ -24,7 +32,7 @@ ALWAYS_INLINE void add_column(column_list *list, uint32_t freedom, lanes column)
         }
     }
     if (list->lane == LANE_COUNT) {
-        list->open++;
+        clear_segment(++list->open);
         list->lane = 0;
     }
     list->open->freedoms[list->lane] = freedom;
@@ -96,6 +104,7 @@ static inline void sum_responses(const column_list *list, block *rows) {
 
 void KERNEL(chi_assemble_block)(const row_wrenches *rows, block *result) {
     column_list list = {result->segments, result->segments, 0, 0};
+    clear_segment(list.open);
     add_side(rows, 0, &list);
     if (rows->side_count > 1) {
         uint32_t count = (uint32_t)(list.open - list.segments) * LANE_COUNT + list.lane;
@@ -103,8 +112,5 @@ void KERNEL(chi_assemble_block)(const row_wrenches *rows, block *result) {
         add_side(rows, 1, &list);
     }
     sum_responses(&list, result);
-    for (list.shared = 0; list.lane < LANE_COUNT;) {
-        add_column(&list, 0, lanes_zero());
-    }
     result->segments_end = list.open + 1;
 }
