@@ -24,7 +24,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # gcc 12's vectorisers fuse multiply-adds in spite of -ffp-contract=off, and drop a rounding to float and back.
   # Each is named, as -fprofile-use would turn them on again past -fno-tree-vectorize.
   add_compile_options(-fno-tree-loop-vectorize -fno-tree-slp-vectorize)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "s390")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # Otherwise a struct of some hundred bytes is cleared with `rep stos`, which takes longer to start than memset to end.
+    add_compile_options(-mstringop-strategy=libcall)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "s390")
     # Otherwise floats are evaluated as doubles there.
     add_compile_options(-fexcess-precision=fast)
   endif()

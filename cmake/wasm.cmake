@@ -37,8 +37,13 @@ chicane_optimise(
   src/base/sort.c src/base/format.c src/base/utf8.c
   src/geometry/*hull.c src/geometry/convex.c src/geometry/ray.c
   src/model/builder.c src/model/compile/*.c src/model/definitions.c src/model/digest.c src/model/model.c
-  src/rollback/*.c src/step/scratch.c
-  src/world/control.c src/world/inspect.c src/world/query.c src/world/traversal.c src/world/world.c
+  src/rollback/*.c
+  src/step/scratch.c src/step/sleep.c src/step/wake.c src/step/coarse/*.c src/step/solver/direct/*.c
+  src/step/solver/crush.c src/step/solver/restitution.c src/step/solver/curves.c src/step/joints/loads.c
+  src/step/ccd/sensors.c src/step/ccd/confirm.c src/step/collide/footprint.c src/step/collide/roaming.c
+  src/step/inertia/flight.c src/step/inertia/holds.c src/step/inertia/projection.c src/step/inertia/reflection.c
+  src/step/inertia/swing.c
+  src/world/control.c src/world/inspect.c src/world/query*.c src/world/traversal.c src/world/world.c
   src/world/snapshot/compare.c src/world/snapshot/tables.c)
 # Otherwise xxHash copies its main loop into every entry point.
 set_source_files_properties(src/base/hash.c PROPERTIES COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)

@@ -2,8 +2,6 @@
 
 #include "step/budget.h"
 #include "step/events.h"
-#include "step/joints/loads.h"
-#include "step/move.h"
 #include "step/poses.h"
 #include "step/wake.h"
 
@@ -15,53 +13,12 @@ static uint32_t leader_of(envelope *envelopes, uint32_t assembly) {
     return assembly;
 }
 
-static void open_envelope(step_context *step, uint32_t assembly) {
-    const chi_model *model = step->model;
-    const model_assembly *plan = &model->assemblies[assembly];
-    envelope *space = &step->envelopes[assembly];
-    root_state root = plan->base == CHI_NONE ? step->state->roots[assembly]
-                                             : chi_scripted_state(model, step->state, plan->base, step->substep);
-    double time = substep_time(model);
-    space->axes = plan->symmetry == SYMMETRY_SPHERICAL ? TRANSFORM_IDENTITY.axes : mat3_from_quat(root.rotation);
-    space->origin = root.position;
-    space->travel = mul(root.velocity, time);
-    space->centre = add(root.position, mat3_apply(&space->axes, bounds_centre(plan->box)));
-    double turn = least(1.25 * chi_root_turn_rate(plan, &space->axes, root.spin) * time, 2);
-    space->margin = ISLAND_SLACK + turn * plan->radius + norm(model->settings.gravity) * time * time;
-    vec3 half = add(rotated_half(&space->axes, bounds_half(plan->box)), mul(vec3_abs(space->travel), 0.5));
-    space->box = bounds_around(add_scaled(space->centre, space->travel, 0.5), add(half, splat(space->margin)));
-    space->leader = assembly;
-    space->due = true;
-    space->counts.work = 0;
-    space->strayed = 0;
-    space->stray = false;
-}
-
-/* Whether an axis of the first one's box shows that the two stay more than `margin` apart. */
-static bool parted_by_faces(const envelope *a, vec3 half_a, const envelope *b, vec3 half_b, double margin) {
-    vec3 half_travel = mat3_unapply(&a->axes, mul(sub(b->travel, a->travel), 0.5));
-    vec3 offset = add(mat3_unapply(&a->axes, sub(b->centre, a->centre)), half_travel);
-    mat3 turned = {mat3_unapply(&a->axes, b->axes.x), mat3_unapply(&a->axes, b->axes.y),
-                   mat3_unapply(&a->axes, b->axes.z)};
-    vec3 room = sub(vec3_abs(offset), add(add(half_a, rotated_half(&turned, half_b)), vec3_abs(half_travel)));
-    return most(most(room.x, room.y), room.z) > margin;
-}
-
-static bool may_touch(const step_context *step, uint32_t first, uint32_t second) {
-    const envelope *a = &step->envelopes[first];
-    const envelope *b = &step->envelopes[second];
-    vec3 half_a = bounds_half(step->model->assemblies[first].box);
-    vec3 half_b = bounds_half(step->model->assemblies[second].box);
-    double margin = a->margin + b->margin;
-    return !parted_by_faces(a, half_a, b, half_b, margin) && !parted_by_faces(b, half_b, a, half_a, margin);
-}
-
 /* Joins their islands if they may meet, and says whether it did. */
 static bool join_if_near(step_context *step, uint32_t first, uint32_t second) {
     envelope *envelopes = step->envelopes;
     uint32_t leader_a = leader_of(envelopes, first);
     uint32_t leader_b = leader_of(envelopes, second);
-    if (leader_a == leader_b || !may_touch(step, first, second)) {
+    if (leader_a == leader_b || !chi_envelopes_may_touch(step, first, second)) {
         return false;
     }
     uint32_t leader = leader_a < leader_b ? leader_a : leader_b;
@@ -123,88 +80,9 @@ static bool join_overlapping(step_context *step, bool only_strays) {
     return joined;
 }
 
-/* m: a sleeper that is further from everything awake has no contact with it. */
-static double contact_reach(const chi_model *model) { return RELEASE_ERRORS * model->settings.linear_error; }
-
-/* A closer look, where it is cheap: a ball that spins on the spot need not keep its neighbours awake. */
-static bool may_reach(const step_context *step, uint32_t waker, uint32_t sleeper) {
-    enum { MOST_PAIRS = 4 };
-    const chi_model *model = step->model;
-    const model_assembly *a = &model->assemblies[waker];
-    const model_assembly *b = &model->assemblies[sleeper];
-    if (!a->one_outline || !b->one_outline || (uint64_t)a->parts.count * b->parts.count > MOST_PAIRS) {
-        return true;
-    }
-    const envelope *space = &step->envelopes[waker];
-    transform frames[] = {{space->axes, space->origin},
-                          {step->envelopes[sleeper].axes, step->envelopes[sleeper].origin}};
-    double reach = norm(space->travel) + most(space->strayed, contact_reach(model));
-    EACH_IN_RANGE(i, a->parts.first, a->solid_count + a->sensor_count) {
-        EACH_IN_RANGE(j, b->parts.first, b->solid_count + b->sensor_count) {
-            transform at[] = {transform_mul(&frames[0], &model->parts[i].local),
-                              transform_mul(&frames[1], &model->parts[j].local)};
-            gap nearest = chi_distance((solid){&model->parts[i].shape, &at[0]}, (solid){&model->parts[j].shape, &at[1]},
-                                       unit(sub(at[0].origin, at[1].origin)), reach);
-            if (nearest.separation <= reach) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* It joins in from the start of this substep, as if its island were to run again. */
-static void wake_now(step_context *step, uint32_t assembly) {
-    const model_assembly *plan = &step->model->assemblies[assembly];
-    spin_asleep(&step->state->roots[assembly], step->substep * substep_time(step->model));
-    chi_stir(step, assembly);
-    chi_state_copy_assembly(step->model, assembly, step->backup, step->state);
-    step->events->restarts[assembly] = step->events->counts[assembly];
-    double slept = (double)step->substep / step->model->settings.substeps;
-    EACH_IN_RANGE(link, plan->links.first, plan->reports_loads ? plan->links.count : 0) {
-        spatial *load = &step->balances[link].frame;
-        *load = spatial_add_scaled((spatial){ZERO, ZERO}, *load, slept);
-    }
-}
-
-/* Wakes the sleepers that the awake may reach, and then those that the woken may. True if it woke any.
- *
- * Before the islands run, that goes by straight lines. After it, those that left their lines are looked at again, and
- * what they wake counts as a stray, since nothing is known yet of what it is apart from. */
-static bool wake_reached(step_context *step, bool after) {
-    if (!step->asleep_count) {
-        return false;
-    }
-    uint32_t *pending = step->islands->pending;
-    uint32_t count = 0;
-    EACH_AWAKE(assembly, step) {
-        pending[count] = assembly;
-        count +=
-            !after || step->envelopes[assembly].stray || step->envelopes[assembly].strayed > contact_reach(step->model);
-    }
-    bool woke = false;
-    while (count) {
-        uint32_t waker = pending[--count];
-        EACH_IN_RANGE(i, 0, chi_find_sleepers(step, &step->envelopes[waker].box)) {
-            uint32_t sleeper = step->sleepers->found[i];
-            open_envelope(step, sleeper);
-            if (may_touch(step, waker, sleeper) && may_reach(step, waker, sleeper)) {
-                wake_now(step, sleeper);
-                step->envelopes[sleeper].stray = after;
-                pending[count++] = sleeper;
-                woke = true;
-            }
-        }
-    }
-    if (woke) {
-        chi_list_awake(step);
-    }
-    return woke;
-}
-
 void chi_form_islands(step_context *step) {
-    EACH_AWAKE(assembly, step) { open_envelope(step, assembly); }
-    wake_reached(step, false);
+    EACH_AWAKE(assembly, step) { chi_open_envelope(step, assembly); }
+    chi_wake_reached(step, false, step->islands->pending);
     join_overlapping(step, false);
     list_islands(step);
 }
@@ -246,7 +124,7 @@ static void spread_strays(step_context *step, double growth) {
         uint32_t stray = pending[--count];
         EACH_IN_RANGE(i, 0, index_search(&step->islands->envelopes, &step->envelopes[stray].box, 0, found)) {
             uint32_t other = step->awake[found[i]];
-            if (!step->envelopes[other].widened && may_touch(step, stray, other)) {
+            if (!step->envelopes[other].widened && chi_envelopes_may_touch(step, stray, other)) {
                 join_if_near(step, stray, other);
                 widen(&step->envelopes[other], step->envelopes[stray].margin);
                 pending[count++] = other;
@@ -263,7 +141,7 @@ bool chi_merge_strays(step_context *step, uint32_t runs) {
         space->margin = space->strayed;
         any_stray |= space->stray;
     }
-    bool woke = wake_reached(step, true);
+    bool woke = chi_wake_reached(step, true, step->islands->pending);
     bool joined = (any_stray || woke) && join_overlapping(step, true);
     if (!joined && !woke) {
         return false;
@@ -323,5 +201,6 @@ bool chi_relieve_islands(step_context *step) {
         return false;
     }
     uint64_t unspent = unspent_budget(step, spent);
-    return relieve(step, (claim){true, unspent / 2}, unspent) || relieve(step, (claim){false, unspent / AMPLE}, unspent);
+    return relieve(step, (claim){true, unspent / 2}, unspent) ||
+           relieve(step, (claim){false, unspent / AMPLE}, unspent);
 }

@@ -8,21 +8,7 @@
 
 #include "geometry/box_index.h"
 #include "step/context.h"
-
-/* The space that an assembly is expected to use in one substep, and the space that it then used. */
-typedef struct envelope {
-    vec3 origin, travel; /* the straight line that its root is expected along */
-    vec3 centre;         /* of its box at the start, whose axes these are */
-    mat3 axes;
-    double margin; /* m: how far any point of it may stray from that line */
-    bounds box;    /* holds all of that; after the substep, all that it really swept */
-    double strayed, turned;
-    uint32_t leader;    /* toward the lowest assembly of its island */
-    bool stray;         /* it has left its margin */
-    bool widened;       /* it is expected to, in its next run */
-    bool due;           /* on a leader: its island has yet to run */
-    step_counts counts; /* on a leader */
-} envelope;
+#include "step/envelope.h"
 
 /* The islands that are due to run. */
 typedef struct island_list {

@@ -1,7 +1,10 @@
 #include "step/wake.h"
 
-#include "model/motion.h"
+#include "geometry/distance.h"
 #include "step/budget.h"
+#include "step/envelope.h"
+#include "step/events.h"
+#include "step/joints/loads.h"
 #include "step/poses.h"
 
 /* m/s: more than any that is calm, so that being quiet is enough. */
@@ -123,6 +126,80 @@ bool chi_wake_for_kinematics(step_context *step) {
             frame_motion motion = chi_frame_motion(step->model, step->state, body);
             woke |= motion.moves && wake_in_reach(step, &step->model->bodies[body], &motion);
         }
+    }
+    return woke;
+}
+
+/* m: a sleeper that is further from everything awake has no contact with it. */
+static double contact_reach(const chi_model *model) { return RELEASE_ERRORS * model->settings.linear_error; }
+
+/* A closer look, where it is cheap: a ball that spins on the spot need not keep its neighbours awake. */
+static bool may_reach(const step_context *step, uint32_t waker, uint32_t sleeper) {
+    enum { MOST_PAIRS = 4 };
+    const chi_model *model = step->model;
+    const model_assembly *a = &model->assemblies[waker];
+    const model_assembly *b = &model->assemblies[sleeper];
+    if (!a->one_outline || !b->one_outline || (uint64_t)a->parts.count * b->parts.count > MOST_PAIRS) {
+        return true;
+    }
+    const envelope *space = &step->envelopes[waker];
+    transform frames[] = {{space->axes, space->origin},
+                          {step->envelopes[sleeper].axes, step->envelopes[sleeper].origin}};
+    double reach = norm(space->travel) + most(space->strayed, contact_reach(model));
+    EACH_IN_RANGE(i, a->parts.first, a->solid_count + a->sensor_count) {
+        EACH_IN_RANGE(j, b->parts.first, b->solid_count + b->sensor_count) {
+            transform at[] = {transform_mul(&frames[0], &model->parts[i].local),
+                              transform_mul(&frames[1], &model->parts[j].local)};
+            gap nearest = chi_distance((solid){&model->parts[i].shape, &at[0]}, (solid){&model->parts[j].shape, &at[1]},
+                                       unit(sub(at[0].origin, at[1].origin)), reach);
+            if (nearest.separation <= reach) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* It joins in from the start of this substep, as if its island were to run again. */
+static void wake_now(step_context *step, uint32_t assembly) {
+    const model_assembly *plan = &step->model->assemblies[assembly];
+    spin_asleep(&step->state->roots[assembly], step->substep * substep_time(step->model));
+    chi_stir(step, assembly);
+    chi_state_copy_assembly(step->model, assembly, step->backup, step->state);
+    step->events->restarts[assembly] = step->events->counts[assembly];
+    double slept = (double)step->substep / step->model->settings.substeps;
+    EACH_IN_RANGE(link, plan->links.first, plan->reports_loads ? plan->links.count : 0) {
+        spatial *load = &step->balances[link].frame;
+        *load = spatial_add_scaled((spatial){ZERO, ZERO}, *load, slept);
+    }
+}
+
+bool chi_wake_reached(step_context *step, bool after, uint32_t *pending) {
+    if (!step->asleep_count) {
+        return false;
+    }
+    uint32_t count = 0;
+    EACH_AWAKE(assembly, step) {
+        pending[count] = assembly;
+        count +=
+            !after || step->envelopes[assembly].stray || step->envelopes[assembly].strayed > contact_reach(step->model);
+    }
+    bool woke = false;
+    while (count) {
+        uint32_t waker = pending[--count];
+        EACH_IN_RANGE(i, 0, chi_find_sleepers(step, &step->envelopes[waker].box)) {
+            uint32_t sleeper = step->sleepers->found[i];
+            chi_open_envelope(step, sleeper);
+            if (chi_envelopes_may_touch(step, waker, sleeper) && may_reach(step, waker, sleeper)) {
+                wake_now(step, sleeper);
+                step->envelopes[sleeper].stray = after;
+                pending[count++] = sleeper;
+                woke = true;
+            }
+        }
+    }
+    if (woke) {
+        chi_list_awake(step);
     }
     return woke;
 }

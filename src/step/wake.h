@@ -46,4 +46,11 @@ void chi_wake_around(step_context *step, uint32_t body);
 /* At the start of a frame: wakes all that the kinematic bodies which move in it may reach. True if there were any. */
 bool chi_wake_for_kinematics(step_context *step);
 
+/* Wakes the sleepers that the awake may reach, and then those that the woken may. True if it woke any.
+ *
+ * Before the islands run, that goes by straight lines. After it, those that left their lines are looked at again, and
+ * what they wake counts as a stray, since nothing is known yet of what it is apart from. `pending` is scratch, with
+ * room for every assembly. */
+bool chi_wake_reached(step_context *step, bool after, uint32_t *pending);
+
 #endif

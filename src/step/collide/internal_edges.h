@@ -74,4 +74,6 @@ void chi_drop_hidden_candidates(const gathering *work);
 
 static inline const gap *nearest(const candidate *found) { return &found->patch.points[0]; }
 
+static inline bool is_face(const candidate *found) { return found->kind != MEASURED || found->patch.count > 2; }
+
 #endif

@@ -2,6 +2,8 @@
 
 #include "model/pairing.h"
 #include "step/budget.h"
+#include "step/collide/clusters.h"
+#include "step/collide/footprint.h"
 #include "step/collide/hit.h"
 #include "step/collide/internal_edges.h"
 #include "step/collide/manifold.h"
@@ -9,92 +11,11 @@
 #include "step/collide/persistence.h"
 #include "step/poses.h"
 
-/* A part's first few surfaces each get a manifold, and so their own events. A further one that is flush with one of
- * those and feels the same shares its manifold, as the tiles of a floor do. Past many, it need not feel the same. */
-enum { FEW_SURFACES = 4, MANY_SURFACES = 12 };
-
 /* Faces that are carried from one batch of candidates to the next, to hide its edges. */
 enum { KEPT_COVERS = 4 };
 
 /* In allowed linear errors: how far a piece within a footprint may stand out of it. */
 #define FOOTPRINT_ERRORS 0.2
-
-static bool is_face(const candidate *found) { return found->kind != MEASURED || found->patch.count > 2; }
-
-static bool is_of_surface(const chi_model *model, const manifold *contact, const candidate *found) {
-    return model->colliders[contact->other].surface == model->colliders[found->collider].surface;
-}
-
-static bool moves_alike(const chi_model *model, const model_collider *a, const model_collider *b) {
-    bool fixed = model->bodies[a->body].type == CHI_BODY_FIXED && model->bodies[b->body].type == CHI_BODY_FIXED;
-    return a->body == b->body ? vec3_is_zero(sub(a->surface_velocity, b->surface_velocity))
-                              : fixed && vec3_is_zero(a->surface_velocity) && vec3_is_zero(b->surface_velocity);
-}
-
-static bool is_alike(const chi_model *model, const manifold *contact, const candidate *found) {
-    return moves_alike(model, &model->colliders[contact->other], &model->colliders[found->collider]) &&
-           feel_alike(&model->materials[contact->material], &model->materials[found->material]);
-}
-
-static manifold *find_flush(const gathering *work, const candidate *found, bool any_material) {
-    const chi_model *model = work->island->model;
-    EACH_MANIFOLD(contact, work->island, work->part) {
-        if (dot(deepest(contact)->normal, nearest(found)->normal) > SAME_NORMAL_COSINE &&
-            (any_material ? moves_alike(model, &model->colliders[contact->other], &model->colliders[found->collider])
-                          : is_alike(model, contact, found))) {
-            return contact;
-        }
-    }
-    return NULL;
-}
-
-/* The manifold that a candidate belongs to, or NULL if it needs its own. */
-static manifold *find_cluster(const gathering *work, const candidate *found) {
-    uint32_t count = 0;
-    EACH_MANIFOLD(contact, work->island, work->part) {
-        if (is_of_surface(work->island->model, contact, found) &&
-            dot(deepest(contact)->normal, nearest(found)->normal) > CLUSTER_COSINE) {
-            return contact;
-        }
-        count++;
-    }
-    if (count < FEW_SURFACES || found->confirmed) {
-        return NULL;
-    }
-    manifold *flush = find_flush(work, found, false);
-    if (!flush && count >= MANY_SURFACES) {
-        flush = find_flush(work, found, true);
-        work->island->counts.caps |= flush ? CHI_CAP_CONTACTS : 0U;
-    }
-    return flush;
-}
-
-/* Joins a candidate to its manifold, which keeps four points. */
-static void reduce(const gathering *work, const candidate *found) {
-    step_island *island = work->island;
-    manifold *joined = find_cluster(work, found);
-    if (!joined) {
-        joined = chi_add_manifold(island, work->part, found->collider, found->material, nearest(found)->separation,
-                                  found->confirmed);
-        if (!joined) {
-            return;
-        }
-        joined->patch = found->patch;
-        vec3 velocity = island->state->roots[island->model->parts[work->part].assembly].velocity;
-        joined->leaves_face =
-            !found->shape && edges_passed(&found->face, add_scaled(nearest(found)->point, velocity, island->left));
-    } else {
-        if (nearest(found)->separation < deepest(joined)->separation && is_of_surface(island->model, joined, found)) {
-            joined->other = found->collider;
-            joined->material = found->material;
-        }
-        chi_patch_merge(&joined->patch, &found->patch, found->confirmed);
-    }
-    joined->on_face |= is_face(found);
-    if (found->confirmed) {
-        confirm_manifold(joined, found->confirmed);
-    }
-}
 
 static void sift(const gathering *work) {
     chi_classify_candidates(work);
@@ -107,7 +28,7 @@ static void finish(gathering *work) {
     sift(work);
     EACH_CANDIDATE(found, work) {
         if (found->kind != DROPPED) {
-            reduce(work, found);
+            chi_join_cluster(work, found);
         }
     }
     work->count = 0;
@@ -143,7 +64,7 @@ static void make_room(gathering *work) {
         if (waits) {
             work->candidates[kept++] = *found;
         } else {
-            reduce(work, found);
+            chi_join_cluster(work, found);
         }
     }
     work->count = kept;
@@ -153,7 +74,7 @@ static void make_room(gathering *work) {
 /* Whether a piece would only join the support, and change nothing. */
 static inline bool is_needless(const gathering *work, const candidate *found, solid piece) {
     return work->support && !found->confirmed && is_in_footprint(&work->supported, piece) &&
-           is_alike(work->island->model, work->support, found);
+           chi_is_alike(work->island->model, work->support, found);
 }
 
 /* NULL if the filters keep the two apart, or the ration is spent; the sweep then sees to it. */

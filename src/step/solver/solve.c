@@ -27,60 +27,6 @@ enum { MOST_IMPACTS = 48 };
 /* Tries at an impact that adds no energy, before it is solved without restitution. */
 enum { REBOUND_ATTEMPTS = 3 };
 
-static uint32_t group_leader(assembly_group *groups, uint32_t assembly) {
-    while (groups[assembly].leader != assembly) {
-        groups[assembly].leader = groups[groups[assembly].leader].leader;
-        assembly = groups[assembly].leader;
-    }
-    return assembly;
-}
-
-static void put_first(step_island *island, uint32_t index) {
-    assembly_group *groups = island->step->groups;
-    manifold *contact = &island->worker->manifolds[index];
-    if (contact->active) {
-        assembly_group *leader = &groups[group_leader(groups, island->model->parts[contact->part].assembly)];
-        contact->next_in_group = leader->first_manifold;
-        leader->first_manifold = index;
-    }
-}
-
-/* Each group's lowest assembly ends up with lists of its assemblies and its active manifolds. Those with
- * obstacles come first, so that a stack is solved from the ground up; and from the last part back, so
- * that a car's rollers meet the wall before its wheels answer. */
-static void form_groups(step_island *island) {
-    assembly_group *groups = island->step->groups;
-    manifold *manifolds = island->worker->manifolds;
-    EACH_MEMBER(assembly, island) {
-        groups[assembly].leader = assembly;
-        groups[assembly].next = CHI_NONE;
-        groups[assembly].solved = false;
-        groups[assembly].first_manifold = CHI_NONE;
-    }
-    for (const manifold *contact = manifolds; contact < manifolds + island->manifold_count; contact++) {
-        uint32_t other = contact->active ? other_assembly(island->model, contact) : CHI_NONE;
-        if (other != CHI_NONE) {
-            uint32_t a = group_leader(groups, island->model->parts[contact->part].assembly);
-            uint32_t b = group_leader(groups, other);
-            groups[a > b ? a : b].leader = a > b ? b : a;
-        }
-    }
-    EACH_MEMBER(assembly, island) {
-        assembly_group *leader = &groups[group_leader(groups, assembly)];
-        if (leader != &groups[assembly]) {
-            groups[assembly].next = leader->next;
-            leader->next = assembly;
-            leader->unsolved |= groups[assembly].unsolved;
-        }
-    }
-    for (uint32_t i = island->manifold_count; i-- > island->obstacle_manifold_count;) {
-        put_first(island, i);
-    }
-    for (uint32_t i = 0; i < island->obstacle_manifold_count; i++) {
-        put_first(island, i);
-    }
-}
-
 /* Numbers the group's coordinates. */
 static problem open_problem(row_set *set) {
     step_island *island = set->island;
@@ -306,7 +252,7 @@ static void solve_group(step_island *island, uint32_t leader) {
 }
 
 void chi_solve(step_island *island) {
-    form_groups(island);
+    chi_form_groups(island);
     EACH_MEMBER(assembly, island) {
         const assembly_group *group = &island->step->groups[assembly];
         if (group->leader == assembly && group->unsolved) {
