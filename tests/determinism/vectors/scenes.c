@@ -88,3 +88,9 @@ chi_status vector_sleepers(vector_log *log, chi_error *error) {
 chi_status vector_burdens(vector_log *log, chi_error *error) {
     return run_file(log, "tests/samples/scenes/burdens.json", 50, CHI_CCD_BOUNDED_SINK, error);
 }
+
+/* For coarse moves, on a small work budget: a press crushes two bodies, a spinning box shakes six, and a column of
+ * balls strikes the floor. */
+chi_status vector_squeezes(vector_log *log, chi_error *error) {
+    return run_file(log, "tests/samples/scenes/squeezes.json", 40, CHI_CCD_BOUNDED_SINK, error);
+}
