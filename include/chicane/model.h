@@ -52,7 +52,7 @@ typedef struct chi_settings {
     uint32_t ccd_budget; /* hits that an island handles in one substep, 1 to 4096 */
     chi_contact_order contact_order;
     chi_debris_mode debris_mode;
-    uint32_t work_budget; /* units of work in a frame for each enabled collider, 1 to 1,000,000; 0 is the default */
+    uint32_t work_budget; /* scales the work that a frame may take, 1 to 1,000,000; 0 is the default */
     uint64_t reserved[3];
 } chi_settings;
 

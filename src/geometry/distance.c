@@ -164,7 +164,21 @@ gap chi_distance(solid a, solid b, vec3 hint, double reach) {
     return result;
 }
 
+/* Whether a face of the box around the solid shows that they are apart, as it does for most of the ground below it. */
+static bool is_beside_box(solid a, solid triangle) {
+    transform seen = transform_between(a.at, triangle.at);
+    bounds box = BOUNDS_EMPTY;
+    for (int i = 0; i < 3; i++) {
+        box = bounds_include(box, transform_apply(&seen, triangle.shape->hull.vertices[i]));
+    }
+    bounds own = bounds_around(ZERO, add(a.shape->half, splat(GAP_PRECISION)));
+    return !bounds_overlap(&own, &box);
+}
+
 bool chi_solids_overlap(solid a, solid b) {
+    if (b.shape->type == CHI_SHAPE_MESH && is_beside_box(a, b)) {
+        return false;
+    }
     double rounded = rounding(a.shape) + rounding(b.shape);
     gap skeletons;
     return !chi_gjk_distance(a, b, ZERO, (vec3){0, 1, 0}, rounded, &skeletons) || skeletons.separation <= rounded;

@@ -21,7 +21,7 @@ typedef struct moment {
 } moment;
 
 /* In units of work, for simple shapes: one separation along an axis, one pose on the way, and one distance. */
-enum { AXIS_WORK = 2, POSE_WORK = 3, DISTANCE_WORK = 16 };
+enum { AXIS_WORK = 2, POSE_WORK = 3, DISTANCE_WORK = 24 };
 
 static void count_work(const sweep *moving, uint32_t work) {
     if (moving->work) {
@@ -101,7 +101,6 @@ static double try_fixed_axis(const sweep *moving, double level, double end, prog
 static void measure(const sweep *moving, progress *state) {
     solid a = {moving->a.shape, &state->now.a};
     solid b = {moving->b.shape, &state->now.b};
-
     state->gap = chi_distance(a, b, state->gap.normal, HUGE_VALUE);
     state->exact = true;
     count_work(moving, distance_work(a, b, &state->gap, DISTANCE_WORK));

@@ -78,6 +78,14 @@ chi_body_id chi_builder_add_body(chi_builder *builder, const chi_body_def *def) 
     return (chi_body_id){added ? index : refuse(builder, "body", index)};
 }
 
+chi_body_id chi_builder_add_fleeting_body(chi_builder *builder, const chi_body_def *def) {
+    chi_body_id body = chi_builder_add_body(builder, def);
+    if (body.index != CHI_NONE) {
+        builder->bodies.items[body.index].fleeting = true;
+    }
+    return body;
+}
+
 static const void *copy_of(arena *memory, const void *items, size_t count, size_t size) {
     void *copy = items ? chi_arena_reserve(memory, count, size) : NULL;
     return copy ? memcpy(copy, items, count * size) : NULL;

@@ -8,6 +8,7 @@ typedef struct builder_body {
     chi_body_def def;
     uint32_t hinge;    /* the one whose child it is, or CHI_NONE; hinges never form a loop */
     uint32_t ancestor; /* some body nearer the root, or itself if it is one: a shortcut to find loops */
+    bool fleeting;
 } builder_body;
 
 typedef struct builder_collider {
@@ -26,6 +27,9 @@ struct chi_builder {
     LIST(chi_hinge_def) hinges;
     LIST(chi_magnet_def) magnets;
 };
+
+/* Adds a body such as a shot or a fragment, which comes in swarms and soon goes. It gets less of a frame's work. */
+chi_body_id chi_builder_add_fleeting_body(chi_builder *builder, const chi_body_def *def);
 
 /* Of every definition, in a byte order that is the same on every platform. */
 void chi_builder_digest(const chi_builder *builder, uint8_t digest[16]);

@@ -96,6 +96,7 @@ typedef struct model_assembly {
     bounds box;         /* in the root's frame, at any hinge angles */
     double radius;      /* of that, about the root's origin */
     bool susceptible, reports_loads;
+    bool fleeting; /* a shot or a fragment: see step/budget.h */
 } model_assembly;
 
 /* A collider of a dynamic body, with what a step needs of it close together. */

@@ -93,20 +93,18 @@ static bool is_enclosed(const chi_world *world, chi_pose middle, double reach) {
     return true;
 }
 
-static bool is_in_reach_of_a_mover(const spot_search *search, chi_pose pose) {
+static uint32_t movers_in_reach(const spot_search *search, chi_pose pose) {
     const scenery *scene = &search->race->plan->scenery;
     transform place = transform_from_pose(pose);
     bounds car = bounds_transform(&place, search->extent);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < scene->entity_count; i++) {
-        if (bounds_overlap(&car, &scene->reaches[i]) && race_body(search->race, entity_body(scene, i)).enabled) {
-            return true;
-        }
+        count += bounds_overlap(&car, &scene->reaches[i]) && race_body(search->race, entity_body(scene, i)).enabled;
     }
-    return false;
+    return count;
 }
 
 static bool is_free(const spot_search *search, chi_pose pose) {
-
     chi_shape box = {.type = CHI_SHAPE_BOX, .half = bounds_half(search->extent)};
     box.half.x += SIDE_MARGIN * width_of(search->extent);
     pose.position = pose_apply(pose, bounds_centre(search->extent));
@@ -118,11 +116,13 @@ static bool try_spot(const spot_search *search, const route_place *place, double
     static const double lifts[] = {0.001, 0.006, 0.02, 0.05}; /* lengths: uneven ground needs more */
     mat3 axes = axes_along(place->forward, place->up);
     vec3 foot = add_scaled(place->position, axes.x, sideways);
-    if (search->shuns_movers && is_in_reach_of_a_mover(search, standing_at(search->extent, foot, &axes))) {
-        return false;
-    }
     if (search->tries) {
-        *search->tries -= *search->tries > 0;
+        /* Each mover is more to test, so it takes a try of its own. */
+        uint32_t movers = movers_in_reach(search, standing_at(search->extent, foot, &axes));
+        if (movers > (search->shuns_movers ? 0 : *search->tries)) {
+            return false;
+        }
+        *search->tries -= movers < *search->tries ? movers + 1 : movers;
     }
     axes = axes_along(rotate(chi_quat_about(place->up, search->yaw), place->forward), place->up);
     if (!find_ground(search, &foot, &axes)) {
@@ -245,7 +245,7 @@ void chi_set_down(chi_race *race, uint32_t car, double progress, chi_respawn_cau
     if (find_spot(&search, progress, &target)) {
         double run_up = least(length_of(extent) + square(plan->top_speed) / (2 * ACCELERATION), LONGEST_RUN_UP);
         find_spot(&search, target.progress - run_up, &target);
-        if (cause == CHI_RESPAWN_CRUSHED && is_in_reach_of_a_mover(&search, target.pose)) {
+        if (cause == CHI_RESPAWN_CRUSHED && movers_in_reach(&search, target.pose)) {
             search.shuns_movers = true;
             find_spot(&search, target.progress, &target);
         }

@@ -1,5 +1,7 @@
 #include "race/rig.h"
 
+#include "model/builder.h"
+
 vec3 chi_part_axis(const car_part *part) {
     quat rotation = quat_unit(part->pose.rotation);
     if (part->role != CAR_WHEEL) {
@@ -58,7 +60,7 @@ static void add_projectiles(car_rig *rig, chi_builder *builder, uint32_t slot) {
     def.material.restitution = 0.3;
     def.filter = (chi_filter){(uint32_t)CATEGORY_FIRST_SHOT << slot, ~((uint32_t)CATEGORY_FIRST_CAR << slot)};
     for (uint32_t i = 0; i < rig->launcher.projectile_count; i++) {
-        chi_body_id body = chi_builder_add_body(builder, &body_def);
+        chi_body_id body = chi_builder_add_fleeting_body(builder, &body_def);
         chi_builder_add_collider(builder, body, &def);
         if (i == 0) {
             rig->first_projectile = body;

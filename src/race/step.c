@@ -1,11 +1,11 @@
 /* A frame of a race: controls, the world's step, damage, and the rules. */
 #include "base/float_mode.h"
-#include "chicane/query.h"
 #include "race/rules.h"
 #include "world/control.h"
+#include "world/query.h"
 
 /* Each takes a dozen queries. So that a car with no room anywhere does not hold up the frame, this many are all. */
-enum { FRAME_SPOT_TRIES = 36 };
+enum { FRAME_SPOT_TRIES = 18 };
 
 static void drive(chi_race *race, uint32_t car, chi_input input) {
     const car_rig *rig = &race->plan->rigs[car];
@@ -23,16 +23,24 @@ static void drive(chi_race *race, uint32_t car, chi_input input) {
 }
 
 /* A muzzle has no collider, so it may be inside a wall or another body, or beyond it. The ball then starts on the car's
- * side. */
-static vec3 clear_muzzle(const chi_race *race, uint32_t car, chi_pose chassis) {
+ * side. False if it has no room there either. */
+static bool find_muzzle(const chi_race *race, uint32_t car, chi_pose chassis, vec3 *muzzle) {
     const car_rig *rig = &race->plan->rigs[car];
     uint32_t others = ~((uint32_t)CATEGORY_FIRST_CAR << car);
     vec3 middle = pose_apply(chassis, bounds_centre(rig->extent));
     vec3 barrel = sub(pose_apply(chassis, rig->launcher.pose.position), middle);
     chi_shape ball = {.type = CHI_SHAPE_SPHERE, .radius = rig->launcher.radius};
     chi_hit hit = {.collider = {CHI_NONE}};
-    chi_world_cast_shape(race->world, &ball, (chi_pose){middle, QUAT_IDENTITY}, barrel, others, &hit, NULL);
-    return add_scaled(middle, barrel, hit.collider.index == CHI_NONE ? 1 : hit.fraction);
+    if (chi_is_clear(race->world, &ball, (chi_pose){middle, QUAT_IDENTITY}, others)) {
+        chi_world_cast_shape(race->world, &ball, (chi_pose){middle, QUAT_IDENTITY}, barrel, others, &hit, NULL);
+        *muzzle = add_scaled(middle, barrel, hit.collider.index == CHI_NONE ? 1 : hit.fraction);
+        return true;
+    }
+    /* A large ball may still fit at a muzzle that is high enough. */
+    *muzzle = add(middle, barrel);
+    chi_world_cast_ray(race->world, middle, barrel, others, &hit, NULL);
+    return hit.collider.index == CHI_NONE &&
+           chi_is_clear(race->world, &ball, (chi_pose){*muzzle, QUAT_IDENTITY}, others);
 }
 
 static chi_body_id projectile_body(const car_rig *rig, uint32_t shot) {
@@ -43,10 +51,11 @@ static void shoot(chi_race *race, uint32_t car, const chi_body_state *chassis) {
     const car_rig *rig = &race->plan->rigs[car];
     racer *state = &race->state.racers[car];
     uint32_t shot = state->next_shot;
-    if (!rig->launcher.projectile_count || !chassis->enabled || state->reload_frames || state->shot_frames[shot]) {
+    vec3 muzzle;
+    if (!rig->launcher.projectile_count || !chassis->enabled || state->reload_frames || state->shot_frames[shot] ||
+        !find_muzzle(race, car, body_pose(chassis), &muzzle)) {
         return;
     }
-    vec3 muzzle = clear_muzzle(race, car, body_pose(chassis));
     vec3 launch = rotate(quat_mul(chassis->rotation, rig->launcher.pose.rotation), (vec3){0, 0, -rig->launcher.speed});
     vec3 arm = sub(muzzle, pose_apply(body_pose(chassis), rig->centre_of_mass));
     vec3 carried = add(chassis->velocity, cross(chassis->spin, arm));

@@ -55,7 +55,6 @@ typedef struct step_context {
     uint32_t substep;
     bool undisturbed;                  /* nothing has been moved, enabled or restored since the last step */
     uint64_t own_budget, spare_shares; /* of the assemblies that move: see budget.h */
-    uint64_t relief;                   /* for each member of an island that runs again with what the others have left */
     uint32_t awake_count, asleep_count;
     uint32_t *awake; /* the assemblies that are enabled and not asleep, in order */
 
@@ -112,6 +111,7 @@ typedef struct step_island {
     uint64_t work;                   /* done so far */
     uint64_t allowance, reserve_end; /* what that may reach: see budget.h */
     uint64_t overdraft, last_resort; /* what is left of those */
+    uint64_t last_resort_end;        /* while that is drawn on */
     uint64_t ration_end;             /* for the assembly that a pass is at */
     step_counts counts;
 } step_island;

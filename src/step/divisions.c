@@ -126,7 +126,8 @@ static double wanted_rate(step_island *island, uint32_t assembly) {
     if (!plan->one_outline) {
         return most(rim_rate(island, plan->links), tree_rate(island, assembly, touches));
     }
-    if (plan->symmetry == SYMMETRY_NONE) {
+    /* How far a spent shot rolls is not worth any steps. */
+    if (plan->symmetry == SYMMETRY_NONE || plan->fleeting) {
         return 0;
     }
     double wobble = plan->symmetry == SYMMETRY_AXIAL

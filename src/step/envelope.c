@@ -19,6 +19,7 @@ void chi_open_envelope(step_context *step, uint32_t assembly) {
     vec3 half = add(rotated_half(&space->axes, bounds_half(plan->box)), mul(vec3_abs(space->travel), 0.5));
     space->box = bounds_around(add_scaled(space->centre, space->travel, 0.5), add(half, splat(space->margin)));
     space->leader = assembly;
+    space->relief = 0;
     space->due = true;
     space->counts.work = 0;
     space->strayed = 0;

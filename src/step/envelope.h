@@ -18,6 +18,8 @@ typedef struct envelope {
     bool stray;         /* it has left its margin */
     bool widened;       /* it is expected to, in its next run */
     bool due;           /* on a leader: its island has yet to run */
+    uint64_t relief;    /* work that it adds to its island's allowance, out of what the others have left */
+    uint64_t last_work; /* on a leader: of its island's last run, whereas the counts have that of all its runs */
     step_counts counts; /* on a leader */
 } envelope;
 

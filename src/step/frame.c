@@ -3,7 +3,6 @@
 #include "model/limits.h"
 #include "model/motion.h"
 #include "step/audit.h"
-
 #include "step/ccd/sensors.h"
 #include "step/collide/persistence.h"
 #include "step/collide/roaming.h"
@@ -17,6 +16,9 @@
 #include "step/wake.h"
 
 #include <string.h>
+
+/* In a substep. An island may need a second because it has met another while it spent the first. */
+enum { MOST_RELIEFS = 2 };
 
 static void add_counts(step_counts *sum, const step_counts *more) {
     sum->caps |= more->caps;
@@ -71,11 +73,11 @@ static void begin_frame(step_context *step, step_island *between) {
 static void run_substep(step_context *step, step_counts *sum) {
     chi_form_islands(step);
     VALIDATE(chi_audit_islands, step);
-    step->relief = 0;
     uint32_t runs = 0;
+    uint32_t reliefs = 0;
     do {
         chi_run_islands(step);
-    } while (chi_merge_strays(step, ++runs) || (!step->relief && chi_relieve_islands(step)));
+    } while (chi_merge_strays(step, ++runs) || (reliefs++ < MOST_RELIEFS && chi_relieve_islands(step, sum->work)));
     EACH_AWAKE(assembly, step) {
         const model_assembly *plan = &step->model->assemblies[assembly];
         if (step->envelopes[assembly].leader == assembly) {

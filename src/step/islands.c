@@ -153,8 +153,8 @@ bool chi_merge_strays(step_context *step, uint32_t runs) {
     return true;
 }
 
-/* Which coarse islands may run again: those that held a body still or all of them, if together they have spent no more
- * than this. */
+/* Which coarse islands may run again: those that held a body still or all of them, if their last runs together took no
+ * more than this. */
 typedef struct claim {
     bool stopped;
     uint64_t most_work;
@@ -162,7 +162,7 @@ typedef struct claim {
 
 static bool has_claim(const envelope *leader, claim kind) {
     return leader->counts.caps & CHI_CAP_WORK_BUDGET && (leader->counts.stops || !kind.stopped) &&
-           leader->counts.work <= kind.most_work;
+           leader->last_work <= kind.most_work;
 }
 
 static bool relieve(step_context *step, claim kind, uint64_t unspent) {
@@ -172,21 +172,22 @@ static bool relieve(step_context *step, claim kind, uint64_t unspent) {
         const envelope *space = &step->envelopes[assembly];
         bool relieved = has_claim(&step->envelopes[space->leader], kind);
         members += relieved;
-        again += relieved ? space->counts.work : 0;
+        again += relieved && space->leader == assembly ? space->last_work : 0;
     }
     if (!members || again > kind.most_work) {
         return false;
     }
-    step->relief = unspent / (2 * members) + 1;
     EACH_AWAKE(assembly, step) {
         envelope *space = &step->envelopes[assembly];
-        space->due = space->leader == assembly && has_claim(space, kind);
+        bool relieved = has_claim(&step->envelopes[space->leader], kind);
+        space->due = relieved && space->leader == assembly;
+        space->relief = relieved ? space->counts.work + unspent / (3 * members) : space->relief;
     }
     restart_due_islands(step);
     return true;
 }
 
-bool chi_relieve_islands(step_context *step) {
+bool chi_relieve_islands(step_context *step, uint64_t earlier) {
     /* An island that has lost no time runs again only if this many times its work is unspent, as when the spare has
      * gone to a crowd that has no use for it. */
     enum { AMPLE = 32 };
@@ -200,7 +201,7 @@ bool chi_relieve_islands(step_context *step) {
     if (!(caps & CHI_CAP_WORK_BUDGET)) {
         return false;
     }
-    uint64_t unspent = unspent_budget(step, spent);
+    uint64_t unspent = unspent_budget(step, earlier, spent);
     return relieve(step, (claim){true, unspent / 2}, unspent) ||
            relieve(step, (claim){false, unspent / AMPLE}, unspent);
 }

@@ -27,7 +27,7 @@ void chi_form_islands(step_context *step);
 bool chi_merge_strays(step_context *step, uint32_t runs);
 
 /* After that: the same for islands that went coarse for want of work, if the others have left enough unspent. Those
- * that had to hold a body still come first. */
-bool chi_relieve_islands(step_context *step);
+ * that had to hold a body still come first. `earlier` is the work of the frame's earlier substeps. */
+bool chi_relieve_islands(step_context *step, uint64_t earlier);
 
 #endif

@@ -75,8 +75,8 @@ static inline const transform *link_frame(const step_island *island, uint32_t as
 
 /* Just after a move: the root's frame before it. */
 static inline const transform *former_root_frame(const step_island *island, uint32_t assembly) {
-    return &island->step->link_frames[island->model->assemblies[assembly].links.first]
-                                     [island->step->poses[assembly].now ^ 1U];
+    return &island->step
+                ->link_frames[island->model->assemblies[assembly].links.first][island->step->poses[assembly].now ^ 1U];
 }
 
 static inline const bounds *assembly_box(const step_island *island, uint32_t assembly) {

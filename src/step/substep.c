@@ -29,7 +29,6 @@ enum { GUESSED_PASSES = 3 };
 
 /* The time left, in equal moves that each turn no outline too far. */
 static double longest_move(const step_island *island, double time) {
-
     double fastest = 0;
     EACH_MEMBER(assembly, island) { fastest = most(fastest, chi_fastest_turn_rate(island, assembly)); }
     double moves = fastest * time / MOVE_ROTATION;
@@ -149,7 +148,6 @@ static void make_move(step_island *island, uint32_t *hits) {
 
 static void run_substep(step_island *island) {
     island->left = island->duration;
-
     EACH_MEMBER(assembly, island) {
         island->step->groups[assembly].unsolved = true;
         island->step->moves[assembly].falling = true;
@@ -172,7 +170,7 @@ static void run_divisions(step_island *island, uint64_t wanted) {
     EACH_MEMBER(assembly, island) { cost += (uint64_t)PASS_WORK * island->model->assemblies[assembly].parts.count; }
     double start = 0;
     for (uint64_t count = wanted; count > 0; count--) {
-        uint64_t affordable = work_left(island) / cost;
+        uint64_t affordable = work_left(island) / (cost ? cost : 1);
         if (count > 1 && count + RESERVED_PASSES > affordable) {
             count = affordable > RESERVED_PASSES + 1 ? affordable - RESERVED_PASSES : 1;
             island->counts.caps |= CHI_CAP_WORK_BUDGET;
@@ -206,7 +204,9 @@ void chi_run_island(step_context *step, worker *scratch, range members) {
         }
     }
     grant_work(&island);
+    uint64_t work_before = island.work;
     run_divisions(&island, chi_wanted_divisions(&island));
+    step->envelopes[island.members[0]].last_work = island.work - work_before;
     island.counts.work = island.work;
     island.step->envelopes[island.members[0]].counts = island.counts;
 }

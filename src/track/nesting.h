@@ -1,5 +1,5 @@
 /* Destructibles that are placed inside each other. Their fragments would be born in a tangle with no way out, so these
- * meet neither such entities nor such fragments. They meet all else. */
+ * meet only the ground and the entities that are not nested. */
 #ifndef CHI_TRACK_NESTING_H
 #define CHI_TRACK_NESTING_H
 

@@ -1,5 +1,6 @@
 #include "track/scenery.h"
 
+#include "model/builder.h"
 #include "track/nesting.h"
 #include "track/reach.h"
 
@@ -43,8 +44,6 @@ static chi_body_id add_ground(chi_builder *builder, const chi_track *track) {
     return body;
 }
 
-static uint32_t mask_of(bool nested) { return nested ? ~(uint32_t)CATEGORY_NESTED_DEBRIS : UINT32_MAX; }
-
 static void add_entity(chi_builder *builder, const chi_track *track, const track_entity *entity, bool nested) {
     chi_body_def body_def = chi_default_body_def();
     body_def.type = CHI_BODY_FIXED;
@@ -56,7 +55,7 @@ static void add_entity(chi_builder *builder, const chi_track *track, const track
     for (uint32_t i = 0; i < entity->collider_count; i++) {
         const track_collider *collider = &entity->colliders[i];
         chi_collider_def def = collider_of(collider->shape, track->regions[collider->region], CATEGORY_ENTITY);
-        def.filter.mask = mask_of(nested);
+        def.filter.mask = nested ? ~(uint32_t)CATEGORY_NESTED_DEBRIS : UINT32_MAX;
         def.surface_velocity = (vec3){0, 0, -entity->belt_speed};
         if (collider->triangle_regions) {
             def.regions = track->regions;
@@ -74,11 +73,11 @@ static uint32_t add_fragments(chi_builder *builder, const chi_track *track, cons
     for (uint32_t i = 0; i < entity->fragment_count; i++) {
         chi_body_def body_def = chi_default_body_def();
         body_def.enabled = false;
-        chi_body_id body = add_body(builder, body_def, POSE_IDENTITY);
+        chi_body_id body = chi_builder_add_fleeting_body(builder, &body_def);
         const track_fragment *fragment = &entity->fragments[i];
         chi_collider_def def = collider_of(fragment->shape, track->regions[entity->region],
                                            nested ? CATEGORY_NESTED_DEBRIS : CATEGORY_LOOSE_DEBRIS);
-        def.filter.mask = mask_of(nested);
+        def.filter.mask = nested ? CATEGORY_TRACK : UINT32_MAX;
         def.mass = fragment->mass.mass;
         chi_builder_add_collider(builder, body, &def);
         first = i == 0 ? body.index : first;

@@ -4,7 +4,7 @@
 #include "step/collide/roaming.h"
 #include "world/world.h"
 
-enum { OUTDATED, UPDATING, UP_TO_DATE };
+enum { OUTDATED, ONE_MOVED, UPDATING, UP_TO_DATE };
 
 static uint32_t item_count(const chi_model *model) { return model->part_count + roaming_obstacle_count(model); }
 
@@ -72,26 +72,37 @@ static void update(const chi_world *world) {
     }
 }
 
-void chi_note_moved_body(chi_world *world, uint32_t body) {
-    uint32_t assembly = world->model->bodies[body].assembly;
-    if (assembly == CHI_NONE) {
-        chi_outdate_queries(world);
-    } else if (atomic_load_explicit(&world->queries->status, memory_order_relaxed) == UP_TO_DATE &&
-               take_pose(world, assembly)) {
-        range parts = world->model->assemblies[assembly].parts;
+static void update_moved(const chi_world *world) {
+    query_index *queries = world->queries;
+    if (take_pose(world, queries->moved)) {
+        range parts = world->model->assemblies[queries->moved].parts;
         EACH_IN_RANGE(part, parts.first, parts.count) {
-            chi_index_move(&world->queries->index, part, part_bounds(world, part));
+            chi_index_move(&queries->index, part, part_bounds(world, part));
         }
     }
+}
+
+void chi_note_moved_body(chi_world *world, uint32_t body) {
+    query_index *queries = world->queries;
+    uint32_t assembly = world->model->bodies[body].assembly;
+    unsigned status = atomic_load_explicit(&queries->status, memory_order_relaxed);
+    if (assembly == CHI_NONE || status == OUTDATED) {
+        chi_outdate_queries(world);
+        return;
+    }
+    if (status == ONE_MOVED && queries->moved != assembly) {
+        update_moved(world);
+    }
+    queries->moved = assembly;
+    atomic_store_explicit(&queries->status, ONE_MOVED, memory_order_relaxed);
 }
 
 const box_index *chi_query_boxes(const chi_world *world) {
     atomic_uint *status = &world->queries->status;
     /* One thread updates, and any others wait for it. */
-    while (atomic_load_explicit(status, memory_order_acquire) != UP_TO_DATE) {
-        unsigned expected = OUTDATED;
-        if (atomic_compare_exchange_strong(status, &expected, UPDATING)) {
-            update(world);
+    for (unsigned seen; (seen = atomic_load_explicit(status, memory_order_acquire)) != UP_TO_DATE;) {
+        if (seen != UPDATING && atomic_compare_exchange_strong(status, &seen, UPDATING)) {
+            (seen == ONE_MOVED ? update_moved : update)(world);
             atomic_store_explicit(status, UP_TO_DATE, memory_order_release);
         }
     }

@@ -13,6 +13,7 @@
 /* The items are all of the model's parts, and then its roaming obstacles. What no query sees has an empty box. */
 typedef struct query_index {
     atomic_uint status;
+    uint32_t moved; /* the assembly that moved last: its boxes wait, since its other hinges may be set next */
     box_index index;
     bool *known;     /* by assembly: it has one outline, and its boxes are those of the pose below */
     chi_pose *poses; /* by assembly */

@@ -27,6 +27,7 @@ static void gather_links(compilation *work, uint32_t top, model_assembly *assemb
         }
     }
     *assembly = (model_assembly){.base = base, .tree = links[0].body, .links = {model->link_count, count}};
+    assembly->fleeting = builder->bodies.items[top].fleeting;
     uint32_t depth = 0;
     for (uint32_t i = count - 1; i > 0; i = links[i].parent) {
         depth++;

@@ -133,11 +133,11 @@ static void sweep_assembly(step_island *island, uint32_t assembly) {
     }
     island->work += (uint64_t)PART_WORK * plan->parts.count + (uint64_t)LINK_WORK * plan->links.count;
     open_ration(island, assembly);
-    uint64_t rationed = island->ration_end;
     /* To give up on one that already slides would hold it still. */
-    island->ration_end += island->coarse && restrained->level >= RESTRAINT_SLIDING ? island->last_resort : 0;
+    if (island->coarse && restrained->level >= RESTRAINT_SLIDING && island->ration_end < island->last_resort_end) {
+        island->ration_end = island->last_resort_end;
+    }
     sweep_obstacles(island, assembly);
-    draw_last_resort(island, island->work > rationed ? island->work - rationed : 0);
 }
 
 double chi_find_hits(step_island *island) {

@@ -51,16 +51,16 @@ static bool stays_hidden(const step_island *island, uint32_t part, const manifol
     return false;
 }
 
-/* Of a fixed triangle, up to `until`. */
-static bool stays_clear(const step_island *island, uint32_t part, const pair_sweep *pair, const face *triangle,
-                        double until) {
-    const sweep *moving = &pair->moving;
-    vec3 from = moving->a.start->origin;
-    double radius = moving->a.shape->circumradius + chord_sag(moving->max_acceleration, moving->duration);
-    return chi_ball_passes_beside(triangle, from, lerp(from, moving->a.end->origin, until / moving->duration),
-                                  radius) ||
-           dot(triangle->corner, pair->face) - lowest_along(island, part, pair->face) <=
-               core_clearance(moving->a.shape, allowed_depth(island, pair->reference, pair->face));
+/* Of a fixed triangle, up to `until`. Its `normal` is on the part's side. */
+static bool stays_clear(const step_island *island, uint32_t part, const manifold *reference, const face *triangle,
+                        vec3 normal, double until) {
+    const convex *shape = &island->model->parts[part].shape;
+    const transform *at = island->step->part_poses[part].at;
+    vec3 from = at[part_now(island, part)].origin;
+    vec3 to = lerp(from, at[part_now(island, part) ^ 1U].origin, until / island->move);
+    return chi_ball_passes_beside(triangle, from, to, shape->circumradius + part_sag(island, part)) ||
+           dot(triangle->corner, normal) - lowest_along(island, part, normal) <=
+               core_clearance(shape, allowed_depth(island, reference, normal));
 }
 
 static bool heads_for_face(const pair_sweep *pair, const face *triangle) {
@@ -90,32 +90,37 @@ void chi_sweep_obstacle(step_island *island, uint32_t part, const neighbour *nea
         !may_meet(model, model->parts[part].collider, collider)) {
         return;
     }
+    const transform *frame = near->moving ? &near->start : &obstacle->local;
+    vec3 centre = island->step->part_poses[part].at[part_now(island, part)].origin;
+    hit *earliest = &island->step->hits[model->parts[part].assembly].earliest;
+    double until = least(earliest->time, island->move);
+    face plane;
+    vec3 normal = ZERO;
+    if (obstacle->mesh) {
+        island->work += FACE_WORK;
+        plane = face_of(corners);
+        normal = mat3_apply(&frame->axes, face_normal_toward(&plane, transform_unapply(frame, centre)));
+        if (!near->moving && stays_clear(island, part, reference, &plane, normal, until)) {
+            return;
+        }
+    }
     island->work += PREPARING_WORK;
     part_context context = {island, part};
     pair_sweep pair = {
-        chi_sweep_of_obstacle(&context, near, shape), ZERO, !near->moving, reference, ZERO, !island->coarse};
-    const transform *frame = pair.moving.b.start;
-    vec3 centre = pair.moving.a.start->origin;
-    hit *earliest = &island->step->hits[model->parts[part].assembly].earliest;
-    double until = least(earliest->time, island->move);
-    if (obstacle->mesh) {
-        face plane = face_of(corners);
-        pair.face = mat3_apply(&frame->axes, face_normal_toward(&plane, transform_unapply(frame, centre)));
-        pair.hint = pair.face;
-        if (pair.fixed && stays_clear(island, part, &pair, &plane, until)) {
-            return;
-        }
-        if (pair.fixed && later && later->count < BACKLOG_CAPACITY && !heads_for_face(&pair, &plane)) {
-            later->sweeps[later->count++] = (postponed){near, part, item};
-            return;
-        }
-    } else {
+        chi_sweep_of_obstacle(&context, near, shape), normal, !near->moving, reference, normal, !island->coarse};
+    if (!obstacle->mesh) {
         pair.hint = reference ? deepest(reference)->normal : unit(sub(centre, frame->origin));
+    } else if (pair.fixed && later && later->count < BACKLOG_CAPACITY && !heads_for_face(&pair, &plane)) {
+        later->sweeps[later->count++] = (postponed){near, part, item};
+        return;
     }
     hit found = {.part = part, .target = {near->index, item}};
+    uint64_t work_before = island->work;
     if (chi_sweep_by_policy(&model->settings, &pair, until, &found) && found.time < earliest->time) {
         *earliest = found;
     }
+    /* Against what moves, a sweep's guesses at each normal are poor, so its searches take half as long again. */
+    island->work += near->moving ? (island->work - work_before) / 2 : 0;
 }
 
 static bool spheres_stay_apart(const sweep *moving, double sag) {

@@ -13,8 +13,8 @@
 #include "step/solver/group.h"
 #include "step/solver/solve.h"
 
-/* The most passes of each kind, and the least of those that restrain. */
-enum { SOLVING_PASSES = 12, SLIDING_PASSES = 12, DRIFTING_PASSES = 32, ASSURED_PASSES = 3 };
+/* The most passes of each kind. */
+enum { SOLVING_PASSES = 12, SLIDING_PASSES = 12, DRIFTING_PASSES = 32, JOINING_PASSES = 3 };
 /* The hits that an assembly slides along before it stops turning. After as many again, so does what it hits, and
  * at the next the two slide as one zone. */
 enum { TURNING_HITS = 2 };
@@ -22,6 +22,7 @@ enum { TURNING_HITS = 2 };
 typedef enum remedy {
     REMEDY_SLIDE, /* along everything */
     REMEDY_DRIFT, /* assemblies that meet become one zone, which slides along obstacles */
+    REMEDY_JOIN,  /* they still become one zone, which keeps their momentum, but an obstacle holds it */
     REMEDY_HOLD   /* everything is welded to what it meets */
 } remedy;
 
@@ -31,8 +32,8 @@ static void pose_path(step_island *island, uint32_t assembly) {
 }
 
 /* What would turn too far to be followed keeps its speed, but not the angle that goes with it. If it touches something
- * it keeps its attitude, and otherwise it turns as far as one sweep allows. So does a hinge on a base, which would never
- * get past what lies beside it. */
+ * it keeps its attitude, and otherwise it turns as far as one sweep allows. So does a hinge on a base, which would
+ * never get past what lies beside it. */
 static void plan_path(step_island *island, uint32_t assembly) {
     const model_assembly *plan = &island->model->assemblies[assembly];
     assembly_move *move = &island->step->moves[assembly];
@@ -172,7 +173,7 @@ static bool restrain_hits(step_island *island, remedy kind) {
         }
     }
     chi_share_momentum(island);
-    if (kind != REMEDY_HOLD) {
+    if (kind < REMEDY_JOIN) {
         chi_slide(island);
     }
     EACH_MEMBER(assembly, island) {
@@ -183,14 +184,11 @@ static bool restrain_hits(step_island *island, remedy kind) {
     return sweep_changes(island);
 }
 
-/* Passes beyond the assured ones are paid from the last resort, down to `kept` of it. */
+/* The passes are paid from the last resort, down to `kept` of it. */
 static bool restrain_while_affordable(step_island *island, remedy kind, uint32_t most_passes, uint64_t kept) {
     bool hits = true;
-    for (uint32_t pass = 0; hits && pass < most_passes && (pass < ASSURED_PASSES || island->last_resort > kept);
-         pass++) {
-        uint64_t work_before = island->work;
+    for (uint32_t pass = 0; hits && pass < most_passes && last_resort_left(island) > kept; pass++) {
         hits = restrain_hits(island, kind);
-        draw_last_resort(island, pass < ASSURED_PASSES ? 0 : island->work - work_before);
     }
     return hits;
 }
@@ -207,9 +205,11 @@ void chi_find_coarse_move(step_island *island) {
         }
         hits = sweep_changes(island);
     }
-    hits = hits && restrain_while_affordable(island, REMEDY_SLIDE, SLIDING_PASSES, island->last_resort / 4 * 3);
+    open_last_resort(island);
+    hits = hits && restrain_while_affordable(island, REMEDY_SLIDE, SLIDING_PASSES, last_resort_left(island) / 2);
     hits = hits && restrain_while_affordable(island, REMEDY_DRIFT, DRIFTING_PASSES, 0);
-    while (hits) {
-        hits = restrain_hits(island, REMEDY_HOLD);
+    for (uint32_t pass = 0; hits; pass++) {
+        hits = restrain_hits(island, pass < JOINING_PASSES ? REMEDY_JOIN : REMEDY_HOLD);
     }
+    close_last_resort(island);
 }

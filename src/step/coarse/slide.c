@@ -51,7 +51,6 @@ static vec3 path_velocity(const step_island *island, uint32_t assembly) {
 
 bool chi_add_slide_plane(step_island *island, uint32_t assembly, const hit *found) {
     assembly_restraint *own = &island->step->restraints[assembly];
-
     island->work += PLANE_WORK;
     uint32_t first = island->model->parts[found->part].assembly;
     hit_sweep again;

@@ -37,6 +37,11 @@ static bool face_stands_for(const gathering *work, const candidate *cover, const
     return alike || height_over(unsure, &cover->plane) <= work->tolerance;
 }
 
+/* What the ration does not cover is left to the sweep. */
+static bool is_afforded(const gathering *work, const candidate *found) {
+    return found->confirmed || ration_allows(work->island, 0);
+}
+
 static void classify_edge(const gathering *work, candidate *unsure) {
     for (const candidate *cover = work->candidates; cover < work->candidates + work->count && !unsure->confirmed;
          cover++) {
@@ -44,6 +49,10 @@ static void classify_edge(const gathering *work, candidate *unsure) {
             unsure->kind = unsure->patch.count && unsure->plane.separation >= -FACE_DEPTH ? ON_INTERNAL_EDGE : DROPPED;
             return;
         }
+    }
+    if (!is_afforded(work, unsure)) {
+        unsure->kind = DROPPED;
+        return;
     }
     convex triangle = triangle_shape(unsure->corners);
     chi_measure_candidate(work, unsure, (solid){&triangle, &TRANSFORM_IDENTITY}, unsure->plane.normal);

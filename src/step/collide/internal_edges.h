@@ -48,6 +48,7 @@ typedef struct gathering {
     uint32_t part;
     solid shape;
     double reach, tolerance;
+    uint32_t candidate_work; /* to classify one against this part */
     candidate *candidates;
     uint32_t count;
     uint32_t admitted;            /* the last collider that passed the filters */

@@ -86,7 +86,7 @@ void chi_find_neighbours(step_island *island, const bounds *region, double time,
     }
     /* Whether a search at one instant is needed depends on what the last sweep left behind, so the sweeps pay for it.
      */
-    island->work += time > 0 ? SEARCH_WORK + OBSTACLE_WORK * count + island->twig_count : 0;
+    island->work += time > 0 ? SEARCH_WORK + OBSTACLE_WORK * count + weigh_twigs(island->twig_count) : 0;
 }
 
 uint32_t chi_probe_moving_mesh(step_island *island, uint32_t part, const neighbour *mesh, const tree_probe *probe) {
@@ -100,7 +100,7 @@ uint32_t chi_probe_moving_mesh(step_island *island, uint32_t part, const neighbo
     tree_probe relative = {probe->shape, &seen[0], &seen[moving], &swept, &final, sag, probe->reach, probe->depth};
     bounds region = bounds_grow(swept, probe->reach);
     range twigs = {island->twig_count, find_twigs(triangles, &region, island->worker->twigs + island->twig_count)};
-    return pay_from_ration(island, MOVING_MESH_WORK + (uint64_t)TWIG_WORK * twigs.count)
+    return pay_from_ration(island, MOVING_MESH_WORK + TWIG_WORK * weigh_twigs(twigs.count))
                ? probe_twigs(island, triangles, &relative, twigs)
                : CHI_NONE;
 }

@@ -13,6 +13,11 @@
 /* Of fixed meshes, near one assembly: up to 2,048 triangles. */
 enum { FEW_TWIGS = 32 };
 
+/* Where there are more, the twigs do not stay in the processor's cache, and each takes twice as long. */
+static inline uint64_t weigh_twigs(uint32_t count) {
+    return count > FEW_TWIGS ? 2 * (uint64_t)count - FEW_TWIGS : count;
+}
+
 /* An obstacle near an assembly. */
 typedef struct neighbour {
     const model_obstacle *obstacle;
@@ -71,7 +76,7 @@ ALWAYS_INLINE uint32_t probe_mesh(step_island *island, uint32_t part, const neig
     }
     /* What is near a part among few fixed twigs may be known from its last sweep, so that search must not count. */
     if ((moving || island->twig_count > FEW_TWIGS) &&
-        !pay_from_ration(island, (uint64_t)TWIG_WORK * mesh->twigs.count)) {
+        !pay_from_ration(island, TWIG_WORK * weigh_twigs(mesh->twigs.count))) {
         return CHI_NONE;
     }
     return probe_twigs(island, &mesh->obstacle->mesh->tree, &probe, mesh->twigs);

@@ -83,10 +83,10 @@ static inline candidate *add_candidate(gathering *work, uint32_t collider, const
     if (collider != work->admitted && !may_meet(model, model->parts[work->part].collider, collider)) {
         return NULL;
     }
-    if (!confirmed && !ration_allows(work->island, CANDIDATE_WORK)) {
+    if (!confirmed && !ration_allows(work->island, work->candidate_work)) {
         return NULL;
     }
-    work->island->work += CANDIDATE_WORK;
+    work->island->work += work->candidate_work;
     work->admitted = collider;
     if (work->count == CANDIDATE_CAPACITY) {
         make_room(work);
@@ -211,6 +211,7 @@ void chi_collide_with_obstacles(step_island *island, uint32_t part) {
     work.shape = part_solid(island, part);
     work.reach = settings->prediction_distance;
     work.tolerance = settings->linear_error;
+    work.candidate_work = CANDIDATE_WORK + work.shape.shape->hull.face_count / FACES_PER_WORK;
     work.candidates = island->worker->candidates;
     work.count = 0;
     work.admitted = CHI_NONE;

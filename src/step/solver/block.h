@@ -94,7 +94,8 @@ DECLARE_KERNEL(void, chi_assemble_block, const row_wrenches *rows, block *result
 
 DECLARE_KERNEL(solve_result, chi_solve_velocities, const problem *task);
 
-/* After that solve: the pushing rows alone, from no impulses. It leaves the excesses as they were. */
+/* The pushing rows alone, from no impulses. The blocks are `prepared` if that solve has run on them. It leaves the
+ * excesses as they were. */
 DECLARE_KERNEL(solve_result, chi_solve_push, const problem *task, bool prepared);
 
 #endif
