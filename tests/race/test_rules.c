@@ -209,6 +209,16 @@ YARD_TEST(a_muzzle_beyond_a_wall_does_not_shoot_through_it) {
     expect_at_least(race_body(place->race, yard_car(place, 0).first_projectile).position.z, -5.05);
 }
 
+YARD_TEST(a_ball_with_no_room_is_not_fired) {
+    const chi_input fire = {.fire = CHI_FIRE_LAUNCHER};
+    yard_use_block(place, BALL(0.02), 0.1, (chi_material){0});
+    place->description.launcher = (car_launcher){3, {{0, 0, -0.1}, QUAT_IDENTITY}, 0.5, 0.001, 20, 10, {""}};
+    expect_ok(yard_start(place));
+    assert_false(yard_drive(place, fire, 20) & SEEN(CHI_RACE_EVENT_SHOT));
+    yard_throw(place, (vec3){0, 1, -5}, ZERO);
+    assert_true(yard_drive(place, fire, 1) & SEEN(CHI_RACE_EVENT_SHOT));
+}
+
 YARD_TEST(a_blade_spins_while_it_is_asked_to) {
     place->car = chi_car_builtin("standard+blade", NULL, NULL);
     place->def.cars[0] = place->car;
@@ -248,6 +258,29 @@ YARD_TEST(visual_debris_starts_in_the_entity_and_lasts_five_seconds) {
     }
     yard_drive(place, COAST, FRAGMENT_FADE_FRAMES);
     expect_near(yard_fragment(place, 0, 0).opacity, 0, 0);
+}
+
+YARD_TEST(fragments_of_nested_crates_are_not_thrown_out_of_each_other) {
+    for (int i = 0; i < 3; i++) {
+        yard_box(place, (vec3){2 + 0.01 * i, 0.1, 0}, splat(0.2),
+                 "'role':'decoration','destructible':1,'toughness':1,'fragments':8");
+    }
+    place->def.settings.debris_mode = CHI_DEBRIS_PHYSICAL;
+    expect_ok(yard_start(place));
+    assert_true(chi_strain_entity(race_scenery(place->race), 0, 1));
+    assert_true(chi_strain_entity(race_scenery(place->race), 1, 1));
+    for (int frame = 0; frame < 60; frame++) {
+        yard_drive(place, COAST, 1);
+        expect_at_most(place->output.physics.deepest_sink, 0.0005);
+        assert_int_equal(place->output.physics.stops, 0);
+    }
+    for (uint32_t i = 0; i < 16; i++) {
+        chi_fragment_state fragment = yard_fragment(place, i / 8, i % 8);
+        vec3 centre = pose_apply(fragment.pose, place->track->entities[i / 8].fragments[i % 8].pose.position);
+        assert_true(fragment.active);
+        expect_near(centre.x, 2, 0.1);
+        expect_near(centre.y, 0.05, 0.005);
+    }
 }
 
 static void expect_refused(yard *place, const char *words) {
@@ -337,9 +370,10 @@ RUN_TESTS(cmocka_unit_test(throttle_sets_the_speed_and_the_brake_stops),
           cmocka_unit_test(a_sibling_is_the_race_of_its_seed),
           cmocka_unit_test(a_shot_recoils_and_the_launcher_waits_for_its_balls),
           cmocka_unit_test(a_muzzle_beyond_a_wall_does_not_shoot_through_it),
-          cmocka_unit_test(a_blade_spins_while_it_is_asked_to),
+          cmocka_unit_test(a_ball_with_no_room_is_not_fired), cmocka_unit_test(a_blade_spins_while_it_is_asked_to),
           cmocka_unit_test(a_million_frames_leave_a_platform_on_its_formula),
           cmocka_unit_test(visual_debris_starts_in_the_entity_and_lasts_five_seconds),
+          cmocka_unit_test(fragments_of_nested_crates_are_not_thrown_out_of_each_other),
           cmocka_unit_test(what_makes_no_sense_is_refused),
           cmocka_unit_test(every_allocation_may_fail_and_a_step_makes_none),
           cmocka_unit_test(a_recoil_that_meets_a_cap_is_reported),
