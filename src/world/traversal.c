@@ -59,7 +59,7 @@ static void traverse_triangles(traversal *search, const model_mesh *mesh, const 
     tree_walk walk;
     chi_tree_walk_start(&walk, &mesh->tree, &region, TREE_ITEMS);
     uint32_t found[BATCH];
-    for (uint32_t count = BATCH; count == BATCH;) {
+    for (uint32_t count = BATCH; count == BATCH && search->until >= 0;) {
         count = tree_walk_next(&walk, found, BATCH);
         for (uint32_t i = 0; i < count; i++) {
             vec3 corners[3];
