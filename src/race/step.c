@@ -5,7 +5,7 @@
 #include "world/query.h"
 
 /* Each takes a dozen queries. So that a car with no room anywhere does not hold up the frame, this many are all. */
-enum { FRAME_SPOT_TRIES = 18 };
+enum { FRAME_SPOT_TRIES = 12 };
 
 static void drive(chi_race *race, uint32_t car, chi_input input) {
     const car_rig *rig = &race->plan->rigs[car];

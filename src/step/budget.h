@@ -34,6 +34,9 @@ enum { ASSEMBLY_RATION = 400, FULL_PART_RATION = 120, FULLY_RATIONED_PARTS = 18,
 enum { CORNER_RATION = 25, RATIONED_CORNERS = 24 };
 enum { ASSEMBLY_RESERVE = 400, ISLAND_LAST_RESORT = 1000, MOST_LAST_RATION = 3000 };
 
+/* What the passes of a coarse move may take past the last resort: for each member but the first, and for them all. */
+enum { PILE_UP_WORK = 6000, MOST_PILE_UP_WORK = 24000 };
+
 /* Fragments that a car pushes along lie on each other's corners, and take many passes to sort out. */
 enum { FRAGMENT_CORNER_RATION = 75, FRAGMENT_LAST_RATIONS = 16 };
 

@@ -184,10 +184,10 @@ static bool restrain_hits(step_island *island, remedy kind) {
     return sweep_changes(island);
 }
 
-/* The passes are paid from the last resort, down to `kept` of it. */
-static bool restrain_while_affordable(step_island *island, remedy kind, uint32_t most_passes, uint64_t kept) {
+/* Passes begin until the island's work reaches `end`. */
+static bool restrain_while_affordable(step_island *island, remedy kind, uint32_t most_passes, uint64_t end) {
     bool hits = true;
-    for (uint32_t pass = 0; hits && pass < most_passes && last_resort_left(island) > kept; pass++) {
+    for (uint32_t pass = 0; hits && pass < most_passes && island->work < end; pass++) {
         hits = restrain_hits(island, kind);
     }
     return hits;
@@ -206,8 +206,12 @@ void chi_find_coarse_move(step_island *island) {
         hits = sweep_changes(island);
     }
     open_last_resort(island);
-    hits = hits && restrain_while_affordable(island, REMEDY_SLIDE, SLIDING_PASSES, last_resort_left(island) / 2);
-    hits = hits && restrain_while_affordable(island, REMEDY_DRIFT, DRIFTING_PASSES, 0);
+    /* A pile-up needs many passes, each within the rations. Those may go on past the last resort. */
+    uint64_t overtime = (island->member_count - 1) * (uint64_t)PILE_UP_WORK;
+    overtime = overtime < MOST_PILE_UP_WORK ? overtime : MOST_PILE_UP_WORK;
+    uint64_t sliding_end = island->work + (last_resort_left(island) + overtime) / 2;
+    hits = hits && restrain_while_affordable(island, REMEDY_SLIDE, SLIDING_PASSES, sliding_end);
+    hits = hits && restrain_while_affordable(island, REMEDY_DRIFT, DRIFTING_PASSES, island->last_resort_end + overtime);
     for (uint32_t pass = 0; hits; pass++) {
         hits = restrain_hits(island, pass < JOINING_PASSES ? REMEDY_JOIN : REMEDY_HOLD);
     }
